@@ -1,0 +1,113 @@
+"""Dates as people type them. A spelling with two readings is refused, never guessed."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime, timedelta, timezone, tzinfo
+from unicodedata import normalize
+
+from .dates import without_time
+from .errors import BadValue
+from .text import clean, quoted
+from .values import is_scalar, unquoted
+
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?=$|[T ]\d\d:)", re.ASCII)
+_YEAR = r"(?<![\d:+])(?:19|2\d)\d\d(?!\d)"
+_MAX_LENGTH = 100
+# dateutil fills missing parts from a default, so two defaults show what is missing.
+_EARLY, _LATE = datetime(2000, 1, 1), datetime(2004, 12, 31)
+_CURE = "write it like 2026-03-10 or 2026-03-10T08:00:00-03:00"
+
+
+class BadDate(BadValue):
+    """`latest` is the last day that the text could mean, where there is one."""
+
+    def __init__(self, message: str, latest: date | None = None) -> None:
+        super().__init__(message)
+        self.latest = latest
+
+
+def written_day(value: object) -> date | None:
+    """The day, where a glance tells it."""
+    if isinstance(value, date):
+        return without_time(value)
+    if isinstance(value, str) and (match := _ISO.match(value)):
+        with suppress(ValueError):
+            return date.fromisoformat(match[0])
+    return None
+
+
+def read_date(value: object, zone: tzinfo | None = None, date_format: str | None = None) -> date:
+    """The date or datetime that was meant, with an offset only if one was written."""
+    if isinstance(value, date):
+        return value
+    if isinstance(value, list) and len(value) == 1 and is_scalar(value[0]):
+        return read_date(value[0], zone, date_format)
+    if not is_scalar(value) or len(text := clean(unquoted(value))) > _MAX_LENGTH:
+        raise BadDate(f"{quoted(value)} is not a date; {_CURE}")
+    if date_format:
+        with suppress(ValueError):
+            return datetime.strptime(text, date_format)
+    if _ISO.match(text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text)
+    try:
+        return _only_reading(text, zone)
+    except BadDate:
+        raise
+    except (ValueError, ArithmeticError):
+        years = [int(year) for year in re.findall(_YEAR, text)]
+        latest = date(max(years), 12, 31) if years else None
+        raise BadDate(f"{quoted(text)} is not a date that can be read; {_CURE}", latest) from None
+
+
+def _only_reading(written: str, zone: tzinfo | None) -> datetime:
+    from dateutil.parser import parse
+
+    text = _for_dateutil(written)
+    unknown_zones: list[str] = []
+
+    def offset(name: str | None, seconds: int | None) -> tzinfo | None:
+        if seconds is not None:
+            return timezone(timedelta(seconds=seconds))
+        if name:
+            unknown_zones.append(name)
+        return None
+
+    late = parse(text, default=_LATE, tzinfos=offset)
+    early = parse(text, default=_EARLY, tzinfos=offset)
+    if early.year != late.year or late.year < 1900:
+        raise BadDate(f"{quoted(written)} has no year; {_CURE}")
+    if early != late:
+        raise BadDate(f"{quoted(written)} is only part of a date; {_CURE}", late.date())
+
+    if year_first := re.search(r"(?<!\d)\d{4}(?:[-/. ](\d\d?)[-/. ]\d|(\d\d)\d\d)", text):
+        if int(year_first[1] or year_first[2]) != late.month:
+            raise ValueError  # dateutil would take 2026-13-03 for 13 March.
+    else:
+        days = {
+            parse(text, default=_LATE, ignoretz=True, dayfirst=day, yearfirst=year).date()
+            for day, year in ((False, False), (True, False), (False, True))
+        }
+        if len(days) > 1:
+            readings = " or ".join(map(str, sorted(days)))
+            cure = "write it year first, or on MkDocs set date_format"
+            raise BadDate(f"{quoted(written)} could be {readings}; {cure}", max(days))
+    return _in_named_zone(late, unknown_zones[0], zone, written) if unknown_zones else late
+
+
+def _for_dateutil(text: str) -> str:
+    text = normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
+    if re.match(r"\d{4}-\d\d?-\d\d?[-+]", text):
+        raise ValueError  # An offset, or a time with dashes? dateutil would pick one.
+    text = re.sub(r"(\d{4})\s*[年년]\s*(\d\d?)\s*[月월]\s*(\d\d?)\s*[日일]", r"\1-\2-\3 ", text)
+    # dateutil reads GMT-3 as POSIX does, three hours east.
+    return re.sub(r"(?i)(?:GMT|UTC) ?(?=[+-]\d)", "", text)
+
+
+def _in_named_zone(moment: datetime, name: str, zone: tzinfo | None, written: str) -> datetime:
+    """CST and IST each name several zones, so only the site's own abbreviation is trusted."""
+    for fold in (0, 1):
+        if (local := moment.replace(tzinfo=zone, fold=fold)).tzname() == name:
+            return local
+    cure = "write the offset, like -03:00"
+    raise BadDate(f"{quoted(written)} names the zone {name}, which is not the site's; {cure}", moment.date())

@@ -1,0 +1,105 @@
+"""Publication dates and the window. Instants are POSIX seconds, so that every hour is a real one."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from typing import NamedTuple
+
+from .errors import BadValue
+from .text import quoted
+
+HOUR = 3600
+_FIRST_ZONE = 14 * HOUR  # A day begins at UTC+14,
+_LAST_ZONE = 12 * HOUR  # and last of all at UTC-12.
+_MIDNIGHT = time()
+_W3C = re.compile(
+    r"\d{4}-\d\d-\d\d(T(?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-](?:(?:0\d|1[0-3]):[0-5]\d|14:00)))?",
+    re.ASCII,
+)
+
+
+class Published(NamedTuple):
+    value: date  # A date alone, or an aware datetime.
+    instant: float  # It ages from here,
+    begins: float  # and is in the future until here.
+
+    @property
+    def day(self) -> date:
+        return without_time(self.value)
+
+    @property
+    def w3c(self) -> str:
+        if not isinstance(self.value, datetime):
+            return self.value.isoformat()
+        text = self.value.isoformat(timespec="seconds")
+        # Python allows offsets that the protocol does not.
+        return text if _W3C.fullmatch(text) else self.value.astimezone(UTC).isoformat(timespec="seconds")
+
+
+class Window(NamedTuple):
+    now: float
+    hours: float
+
+    @property
+    def start(self) -> float:
+        return self.now - self.hours * HOUR
+
+    @property
+    def first_day(self) -> date:
+        """Whatever is dated before this day is expired, at any time and in any zone."""
+        return datetime.fromtimestamp(self.start - _LAST_ZONE, UTC).date()
+
+
+def without_time(value: date) -> date:
+    return value.date() if isinstance(value, datetime) else value
+
+
+def lacks_offset(value: date) -> bool:
+    """Whether this is a time of day that needs a zone. A midnight with no offset is just a date."""
+    return isinstance(value, datetime) and value.tzinfo is None and value.time() != _MIDNIGHT
+
+
+def published(value: date, zone: tzinfo | None) -> Published:
+    """Place a date as its author wrote it. With no zone, no offset is invented."""
+    if isinstance(value, datetime) and (value.tzinfo or (zone and lacks_offset(value))):
+        value = value.replace(microsecond=0, tzinfo=value.tzinfo or zone)
+        instant = value.timestamp()
+        return Published(value, instant, instant)
+    day = without_time(value)
+    instant = _start_of(day, zone or UTC)
+    return Published(day, instant, instant if zone else instant - _FIRST_ZONE)
+
+
+def read_w3c(text: str) -> Published:
+    """A date in somebody's sitemap. The site's zone is unknown, so a date alone gets every zone's doubt."""
+    try:
+        if not (match := _W3C.fullmatch(text)):
+            raise ValueError
+        if match[1]:
+            moment = datetime.fromisoformat(text)
+            instant = moment.timestamp()
+            return Published(moment, instant, instant)
+        day = date.fromisoformat(text)
+    except ValueError:
+        raise BadValue(f"{quoted(text)} is not a real date in a form that Google reads") from None
+    start = _start_of(day, UTC)
+    return Published(day, start + _LAST_ZONE, start - _FIRST_ZONE)
+
+
+def end_of(day: date) -> float:
+    """The instant by which this day is over everywhere."""
+    return _start_of(day, UTC) + 24 * HOUR + _LAST_ZONE
+
+
+def is_stamped_utc(value: object) -> bool:
+    """Material stamps UTC on whatever has no offset, so this offset may not be the author's."""
+    return isinstance(value, datetime) and value.utcoffset() == timedelta(0)
+
+
+def duration(seconds: float) -> str:
+    if seconds < HOUR:
+        return f"{max(1, round(seconds / 60))} min"
+    return f"{round(seconds / HOUR)} h" if seconds < 72 * HOUR else f"{round(seconds / HOUR / 24)} days"
+
+
+def _start_of(day: date, zone: tzinfo) -> float:
+    return datetime.combine(day, _MIDNIGHT, zone).timestamp()

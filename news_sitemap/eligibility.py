@@ -1,0 +1,150 @@
+"""Every test of an article but its age, in the order of the verdicts."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from .article import Article, Site
+from .dates import Published
+from .errors import BadValue, NewsSitemapError
+from .front_matter import FrontMatter
+from .headlines import headline, publication_name
+from .languages import language_code, language_tag
+from .options import Options
+from .pages import CRAWLERS, Page, Pointer, forbids_indexing
+from .protocol import MAX_URL_LENGTH
+from .urls import absolute_url, host_of, in_site, page_key, path_below, same_page
+from .verdicts import Entry, LeftOut, News, Verdict
+
+T = TypeVar("T")
+
+
+def refuse_draft(front_matter: FrontMatter) -> None:
+    if front_matter.flag("draft"):
+        raise LeftOut(Verdict.DRAFT, "draft: true")
+
+
+class Eligibility:
+    def __init__(self, site: Site, site_url: str, options: Options) -> None:
+        self.site, self.site_url, self.options = site, site_url, options
+        self.language = options.language or site.language
+        if self.language is not None:
+            try:
+                language_code(self.language)
+            except BadValue as error:
+                cure = f"Correct it, or set {site.option_names['language']}."
+                raise NewsSitemapError(f"the site's language: {str(error).rstrip('.')} {cure}") from None
+
+    def entry(self, article: Article, published: Published | BadValue, taken: Mapping[str, str]) -> Entry:
+        """The article's entry, or else `LeftOut`. `taken` holds the sources with entries, by `page_key`."""
+        front_matter = article.front_matter()
+        refuse_draft(front_matter)
+        self._refuse_unwanted(article, front_matter)
+        url, page = self._public_page(article, front_matter)
+        if article.fallback_copy:
+            raise LeftOut(Verdict.DUPLICATE, f"a fallback copy in the {article.fallback_copy} site")
+        if other := taken.get(page_key(url)):
+            raise LeftOut(Verdict.DUPLICATE, f"{url} belongs to {other}")
+        if isinstance(published, BadValue):
+            raise LeftOut(Verdict.BAD_DATE, str(published), warns=True)
+        news = self._news(article, front_matter, page)
+        if problem := front_matter.problem or front_matter.flag_problem():
+            raise LeftOut(Verdict.BAD_FRONT_MATTER, problem, warns=True)
+        return Entry(url, published, news)
+
+    def _refuse_unwanted(self, article: Article, front_matter: FrontMatter) -> None:
+        wanted = front_matter.flag("news_sitemap")
+        if wanted is False:
+            raise LeftOut(Verdict.OPTED_OUT, "news_sitemap: false")
+        if wanted:
+            return
+        include, exclude = self.options.include, self.options.exclude
+        if exclude and (rule := exclude.match(article.source, front_matter)):
+            raise LeftOut(Verdict.FILTERED, f"exclude.{rule}")
+        if include and not include.match(article.source, front_matter):
+            raise LeftOut(Verdict.FILTERED, "matches no rule of include")
+        if not include and article.not_news:
+            raise LeftOut(Verdict.FILTERED, f"{article.not_news}; set include, or news_sitemap: true")
+
+    def _public_page(self, article: Article, front_matter: FrontMatter) -> tuple[str, Page]:
+        if front_matter.get("password") is not None:
+            raise LeftOut(Verdict.PROTECTED, "it has a password")
+        url, page = article.url(), _or_warn(Verdict.NO_PAGE, article.page)
+        if page and page.encrypted:
+            raise LeftOut(Verdict.PROTECTED, "the page is encrypted")
+        if reason := _noindex(front_matter) or (page and page.noindex):
+            raise LeftOut(Verdict.NOINDEX, reason)
+        if not url:
+            raise LeftOut(Verdict.NO_PAGE, "it has no web address")
+        for how, target in self._pointers(front_matter, url) + (page.pointers() if page else []):
+            if not same_page(self._previewed(target), url):
+                raise LeftOut(Verdict.CANONICAL_ELSEWHERE, f"{how} {target}")
+        if host_of(url) != host_of(self.site_url) or (not page and path_below(url, self.site_url) is None):
+            raise LeftOut(Verdict.CANONICAL_ELSEWHERE, f"{url} is on another site")
+        if not page:
+            raise LeftOut(Verdict.NO_PAGE, f"the build wrote no page for it at {url}")
+        if len(url) > MAX_URL_LENGTH:
+            raise LeftOut(Verdict.NO_PAGE, f"its URL is over {MAX_URL_LENGTH:,} characters", warns=True)
+        return url, page
+
+    def _pointers(self, front_matter: FrontMatter, url: str) -> list[Pointer]:
+        pointers = []
+        for key in ("canonical", "canonical_url", "external_canonical"):
+            # `canonical: true` is a theme's switch, and names no page.
+            for text in front_matter.texts(key) if front_matter.flag(key) is None else ():
+                readings = [absolute_url(text, url)]
+                if not text.startswith("//") and "://" not in text:
+                    readings.append(absolute_url("./" + in_site(text, self.site_url), self.site_url))
+                targets = [target for target in readings if target]
+                if targets and not any(same_page(target, url) for target in targets):
+                    pointers.append(Pointer(f"{key}:", targets[0]))
+        return pointers
+
+    def _previewed(self, url: str) -> str:
+        """A preview must judge a link to the public address as the build will."""
+        public = self.site.public_url
+        if public and host_of(url) == host_of(public):
+            return url.replace(host_of(public), host_of(self.site_url), 1)
+        return url
+
+    def _news(self, article: Article, front_matter: FrontMatter, page: Page) -> News:
+        stated = front_matter.get("lang", "language")
+        language = self.language if stated is None else stated
+        if language is None:
+            raise NewsSitemapError(f"{article.source} states no language; set {self._option('language')}")
+        code = _or_warn(Verdict.BAD_LANGUAGE, lambda: language_code(language))
+
+        names, site_name = self.options.publication_name or {}, article.site_name()
+        short_name = publication_name(site_name)
+        name = names.get(language_tag(language)) or names.get(code) or names.get("") or short_name
+        if not name:
+            cure = f"set {self._option('publication_name')}"
+            raise NewsSitemapError(f"{article.source}: the site states no name for Google News; {cure}")
+        title = _or_warn(
+            Verdict.BAD_TITLE, lambda: headline(article.headline(), (site_name, short_name, name))
+        )
+
+        if not self.options.images:
+            return News(name, code, title, None)
+        from .images import lead_image
+
+        return News(name, code, title, lead_image(article, front_matter, page, self.site_url))
+
+    def _option(self, key: str) -> str:
+        return self.site.option_names[key]
+
+
+def _noindex(front_matter: FrontMatter) -> str:
+    if front_matter.flag("noindex"):
+        return "noindex: true"
+    for crawler in CRAWLERS:
+        for text in front_matter.texts(crawler.replace("-", "_")):
+            if forbids_indexing(text):
+                return f"{crawler}: {text}"
+    return ""
+
+
+def _or_warn(verdict: Verdict, read: Callable[[], T]) -> T:
+    try:
+        return read()
+    except BadValue as error:
+        raise LeftOut(verdict, str(error), warns=True) from None

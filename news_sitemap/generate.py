@@ -1,0 +1,68 @@
+"""The one call that adapters make: articles, verdicts, entries, bytes, disk."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+
+from . import report
+from .article import Article, Site
+from .clock import read_clock
+from .errors import BadValue, NewsSitemapError
+from .options import Options
+from .publish import publish
+from .render import render
+from .report import Report
+from .selection import select
+from .text import quoted
+from .urls import encode_path, path_of, site_root
+from .values import as_boolean
+from .verdicts import Judgment
+
+
+def generate(site: Site, articles: Iterable[Article], options: Options) -> Report:
+    """`articles` is consumed only if a sitemap is written. Raises `NewsSitemapError`."""
+    site_url = site_root(site.url)
+    if not options.enabled or not site_url:
+        publish(site, options.filename, {}, announce=None)
+        return _no_site_url(site) if options.enabled else Report([], [])
+
+    if _explain_is_set():
+        options = replace(options, explain=True)
+    selection = select(articles, site, site_url, options, read_clock())
+    sitemap_url = site_url + encode_path(options.filename)
+    # Crawlers read robots.txt only at a host's root.
+    announce = sitemap_url if options.robots_txt and path_of(site_url) == "/" else None
+    warnings = publish(site, options.filename, render(selection.entries, site_url, options), announce)
+
+    summary = report.summary(selection, site_url, sitemap_url, site.zone)
+    notes = [report.explanation(judgment) for judgment in selection.judgments] if options.explain else []
+    notes += _add_to_job_summary(summary, selection.judgments)
+    return Report([*notes, summary], report.warnings(selection, sitemap_url) + warnings)
+
+
+def _no_site_url(site: Site) -> Report:
+    problem = f"is {quoted(site.url)}" if site.url else "is not set"
+    cure = "set it to the site's full address, like https://news.example"
+    line = f"no news sitemap was written, because {site.url_setting} {problem}; {cure}"
+    return Report([line], []) if site.url_optional and not site.url else Report([], [line])
+
+
+def _explain_is_set() -> bool:
+    try:
+        return as_boolean(os.environ.get("NEWS_SITEMAP_EXPLAIN") or False)
+    except BadValue as error:
+        raise NewsSitemapError(f"NEWS_SITEMAP_EXPLAIN: {error}") from None
+
+
+def _add_to_job_summary(summary: str, judgments: list[Judgment]) -> list[str]:
+    """A failure is only a note: the news must not wait for a table."""
+    if not (path := os.environ.get("GITHUB_STEP_SUMMARY")):
+        return []
+    from .job_summary import job_summary
+
+    try:
+        with open(path, "a", encoding="utf-8") as stream:
+            stream.write(job_summary(summary, judgments))
+    except OSError as error:
+        return [f"the job summary {path} could not be written ({error.strerror})"]
+    return []

@@ -1,0 +1,41 @@
+"""An article's lead image."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+
+from .article import Article
+from .front_matter import FrontMatter
+from .pages import Page
+from .protocol import MAX_URL_LENGTH
+from .urls import absolute_url, decode_path, in_site
+from .values import as_list
+
+_KEYS = ("image", "images", "cover", "cover_image", "featured_image", "og_image")
+
+
+def lead_image(article: Article, front_matter: FrontMatter, page: Page, site_url: str) -> str | None:
+    """Front matter's, else the built page's. A relative path counts only if the host published it."""
+    written = _written(front_matter)
+    url = (written and _resolve(written, article, site_url)) or page.image
+    return url if url and len(url) <= MAX_URL_LENGTH else None
+
+
+def _written(front_matter: FrontMatter) -> str:
+    for value in as_list(front_matter.get(*_KEYS))[:1]:
+        nested = FrontMatter(value if isinstance(value, Mapping) else {"url": value})
+        for text in nested.texts("url", "src", "path", "image"):
+            return re.sub(r"^[{|](?:static|attach|filename)[}|]", "", text)  # Pelican's link syntax.
+    return ""
+
+
+def _resolve(written: str, article: Article, site_url: str) -> str | None:
+    if written.startswith("//") or re.match(r"[a-zA-Z][a-zA-Z+.-]*:", written):
+        return absolute_url(written, site_url)
+    rooted = written.startswith("/")
+    for path in (written, decode_path(written)):
+        beside_source = posixpath.join(posixpath.dirname(article.source), path)
+        for candidate in (path.lstrip("/"),) if rooted else (beside_source, path):
+            if url := article.static_url(posixpath.normpath(candidate)):
+                return url
+    return absolute_url("./" + in_site(written, site_url), site_url) if rooted else None

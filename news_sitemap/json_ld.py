@@ -1,0 +1,55 @@
+"""The schema.org data in a page's scripts."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from .values import as_list
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborHTMLParser
+
+Node = dict[str, Any]
+# Article and its subtypes, bare or after a prefix or schema.org's address.
+_ARTICLE_TYPE = r"(?i)(?:^|[\s/:])(?:\w*Article|\w*BlogPosting|SocialMediaPosting|Report)/?(?:\s|$)"
+
+
+def is_article_type(name: object) -> bool:
+    return isinstance(name, str) and bool(re.search(_ARTICLE_TYPE, name))
+
+
+def top_level_nodes(tree: "LexborHTMLParser") -> list[Node]:
+    """The nodes at the top of each script or of its `@graph`. Those below are teasers and parts."""
+    return [
+        node
+        for data in _scripts(tree)
+        for top in as_list(data)
+        if isinstance(top, dict)
+        for node in [top, *as_list(top.get("@graph"))]
+        if isinstance(node, dict)
+    ]
+
+
+def article_nodes(nodes: list[Node]) -> list[Node]:
+    return [node for node in nodes if any(map(is_article_type, as_list(node.get("@type"))))]
+
+
+def text_of(value: object, key: str = "@value", nodes: list[Node] | None = None) -> str:
+    """A property's text, whether it is bare, in a list, under `key` of a node, or a reference to one."""
+    for item in as_list(value):
+        if isinstance(item, dict):
+            named = (node for node in nodes or () if "@id" in item and node.get("@id") == item["@id"])
+            item = next((node[key] for node in (item, *named) if key in node), None)
+        if isinstance(item, str) and item.strip():
+            return item.strip()
+    return ""
+
+
+def _scripts(tree: "LexborHTMLParser") -> Iterator[object]:
+    for script in tree.css('script[type^="application/ld+json" i]'):
+        try:
+            # Templates often leave a raw line break in a string.
+            yield json.loads(script.text(), strict=False)
+        except (ValueError, RecursionError):
+            continue  # The page's other metadata may still serve.

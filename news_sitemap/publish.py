@@ -1,0 +1,50 @@
+"""Brings the output folder up to date: our files, our line in robots.txt, and no leftovers."""
+
+import posixpath
+from collections.abc import Mapping
+from pathlib import Path
+
+from . import output, robots
+from .article import Site
+from .errors import BadValue
+from .protocol import MAX_ROBOTS_BYTES
+from .urls import absolute_url, decode_path, path_of
+
+
+def publish(site: Site, filename: str, files: Mapping[str, bytes], announce: str | None) -> list[str]:
+    """Returns warnings. With no files and nothing to announce, it removes all that is ours."""
+    output.refuse_foreign(site.folder, files)
+    path, subfolders = site.folder / "robots.txt", {"", posixpath.dirname(filename)}
+    before = after = None
+    warnings = []
+    try:
+        before = after = _read_robots(path, site.follow_links)
+        # The old line is the only record of where a sitemap was before it moved.
+        if earlier := absolute_url(robots.announced_url(before or b"") or ""):
+            subfolders.add(posixpath.dirname(decode_path(path_of(earlier))).lstrip("/"))
+        after = robots.announce(before, announce)
+    except BadValue as error:
+        if announce:
+            warnings.append(f"{path} does not announce the sitemap: {error}")
+
+    changed = {path.name: after} if after is not None and after != before else {}
+    output.replace(site.folder, {**files, **changed})
+    if after is None and before is not None:
+        output.remove(path)
+    output.remove_leftovers(site.folder, subfolders, keep=files)
+    return warnings
+
+
+def _read_robots(path: Path, follow_links: bool) -> bytes | None:
+    try:
+        if path.is_symlink() and not (follow_links and path.exists()):
+            raise BadValue("it is a link; put a file in its place")
+        if not path.exists():
+            return None
+        if not path.is_file():
+            raise BadValue("it is not a file; put a file in its place")
+        if path.stat().st_size > MAX_ROBOTS_BYTES:
+            raise robots.too_large()
+        return path.read_bytes()
+    except OSError as error:
+        raise BadValue(f"it cannot be read ({error.strerror}); check its permissions") from None

@@ -1,0 +1,173 @@
+"""From articles to verdicts and entries. Age comes first, because it costs least and settles most."""
+
+from collections.abc import Iterable
+from datetime import date, datetime
+from typing import NamedTuple
+
+from . import dates
+from .article import Article, Site, Undated
+from .date_spellings import BadDate, read_date
+from .dates import HOUR, Published, Window, duration
+from .eligibility import Eligibility, refuse_draft
+from .errors import BadValue
+from .options import Options
+from .urls import page_key
+from .verdicts import Entry, Judgment, LeftOut, Verdict
+
+
+class Selection(NamedTuple):
+    entries: list[Entry]  # Newest first.
+    judgments: list[Judgment]
+    archived: int  # Expired at a glance, and so with no judgment of their own.
+    next_change: float | None
+    wants_timezone: bool  # A time of day was dropped for lack of a zone.
+
+
+class _Dated(NamedTuple):
+    article: Article
+    published: Published
+
+
+def select(
+    articles: Iterable[Article], site: Site, site_url: str, options: Options, now: datetime
+) -> Selection:
+    return _Selector(site, site_url, options, now).select(articles)
+
+
+class _Selector:
+    def __init__(self, site: Site, site_url: str, options: Options, now: datetime) -> None:
+        self.zone, self.options = site.zone, options
+        self.window = Window(now.timestamp(), options.max_age_hours)
+        self.eligibility = Eligibility(site, site_url, options)
+        self.judgments: list[Judgment] = []
+        self.taken: dict[str, str] = {}
+        self.wants_timezone = False
+
+    def select(self, articles: Iterable[Article]) -> Selection:
+        archive, dated = self._read_dates(articles)
+        dated.sort(key=lambda item: (-item.published.instant, item.article.source))
+        start, now = self.window.start, self.window.now
+        future = [item for item in dated if item.published.begins > now]
+        fresh = [item for item in dated if item.published.begins <= now and item.published.instant >= start]
+        expired = [item for item in dated if item.published.begins <= now and item.published.instant < start]
+
+        listed = [entry for item in fresh if (entry := self._judge(*item))]
+        plain = self._plain_urls(expired, archive, any_listed=bool(listed))
+        for article, published in expired:
+            detail = f"{duration(start - published.instant)} past the window"
+            kept = "; kept as a plain URL" if id(article) in plain else ""
+            self.judgments.append(Judgment(article.source, Verdict.EXPIRED, detail + kept))
+        for article, published in future:
+            detail = f"dated {published.w3c}, {duration(published.begins - now)} from now"
+            self.judgments.append(Judgment(article.source, Verdict.FUTURE, detail, recent=True))
+
+        entries = sorted([*listed, *plain.values()], key=_newest_first)
+        self.judgments.sort(key=lambda judgment: judgment[:3])
+        next_change = self._next_change(listed, future)
+        return Selection(entries, self.judgments, len(archive), next_change, self.wants_timezone)
+
+    def _read_dates(self, articles: Iterable[Article]) -> tuple[list[Article], list[_Dated]]:
+        """Judges those that have no usable date, and returns the rest."""
+        first_day = self.window.first_day
+        skim = not self.options.explain and self.options.keep_expired != "always"
+        archive, dated = [], []
+        for article in articles:
+            if article.draft:
+                recent = article.day is not None and article.day >= first_day
+                self.judgments.append(Judgment(article.source, Verdict.DRAFT, article.draft, recent))
+            elif skim and article.day and article.day < first_day:
+                archive.append(article)
+            elif isinstance(published := self._published(article), Published):
+                dated.append(_Dated(article, published))
+            elif isinstance(published, Undated):
+                self._judge_undated(article, published)
+            else:
+                self._judge(article, published)
+        return archive, dated
+
+    def _published(self, article: Article) -> Published | Undated | BadValue:
+        zone = article.zone or self.zone
+        try:
+            if isinstance(written := article.date(), Undated):
+                return written
+            value = read_date(written, zone, self.options.date_format)
+        except BadValue as error:
+            # A date that is old in every reading needs nobody's attention.
+            if isinstance(error, BadDate) and error.latest:
+                latest = dates.published(datetime.combine(error.latest, datetime.max.time()), zone)
+                if latest.instant < self.window.start:
+                    return latest
+            return error
+        if not zone and dates.lacks_offset(value) and dates.without_time(value) >= self.window.first_day:
+            self.wants_timezone = True
+        return dates.published(value, zone)
+
+    def _judge(self, article: Article, published: Published | BadValue) -> Entry | None:
+        try:
+            entry = self.eligibility.entry(article, published, self.taken)
+        except LeftOut as out:
+            recent = out.warns or isinstance(published, Published)
+            self.judgments.append(Judgment(article.source, out.verdict, out.detail, recent, out.warns))
+            return None
+        self.taken[page_key(entry.loc)] = article.source
+        detail = f"{entry.published.w3c}, {entry.loc}"
+        self.judgments.append(Judgment(article.source, Verdict.LISTED, detail, recent=True, entry=entry))
+        return entry
+
+    def _judge_undated(self, article: Article, undated: Undated) -> None:
+        try:
+            refuse_draft(article.front_matter())
+            self.judgments.append(Judgment(article.source, Verdict.UNDATED, undated.reason))
+        except LeftOut as out:
+            self.judgments.append(Judgment(article.source, out.verdict, out.detail))
+
+    def _plain_url(self, article: Article, published: Published) -> Entry | None:
+        """The article's URL, if age alone keeps it out."""
+        try:
+            return self.eligibility.entry(article, published, self.taken)._replace(news=None)
+        except LeftOut:
+            return None
+
+    def _plain_urls(
+        self, expired: list[_Dated], archive: list[Article], any_listed: bool
+    ) -> dict[int, Entry]:
+        """The expired articles that stay, by identity: a source can have a copy in each language."""
+        kept = {}
+        if self.options.keep_expired == "always":
+            for article, published in expired:
+                if entry := self._plain_url(article, published):
+                    self.taken[page_key(entry.loc)] = article.source
+                    kept[id(article)] = entry
+        elif self.options.keep_expired == "if_empty" and not any_listed:
+            days = [(item.published.day, item.article) for item in expired]
+            kept = self._latest(days + [(article.day, article) for article in archive if article.day])
+        return kept
+
+    def _latest(self, by_day: list[tuple[date, Article]]) -> dict[int, Entry]:
+        """Works back through the days, only until no earlier one could hold a later article."""
+        best: tuple[Article, Entry] | None = None
+        for day, article in sorted(by_day, key=lambda pair: pair[0], reverse=True):
+            if best and dates.end_of(day) <= best[1].published.instant:
+                break
+            published = self._published(article)
+            if not isinstance(published, Published) or (
+                best and published.instant < best[1].published.instant
+            ):
+                continue
+            entry = self._plain_url(article, published)
+            if entry and (not best or _newest_first(entry) < _newest_first(best[1])):
+                best = article, entry
+        return {id(best[0]): best[1]} if best else {}
+
+    def _next_change(self, listed: list[Entry], future: list[_Dated]) -> float | None:
+        expiry = min((entry.published.instant + self.window.hours * HOUR for entry in listed), default=None)
+        for article, published in sorted(future, key=lambda item: item.published.begins):
+            if expiry is not None and published.begins >= expiry:
+                break
+            if self._plain_url(article, published):
+                return published.begins
+        return expiry
+
+
+def _newest_first(entry: Entry) -> tuple[float, str]:
+    return -entry.published.instant, entry.loc

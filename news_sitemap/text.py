@@ -1,0 +1,52 @@
+"""Users' text, made fit for XML and for a terminal."""
+
+import re
+import reprlib
+from collections.abc import Iterable
+from unicodedata import normalize
+
+# What XML forbids, and the soft hyphen and byte order mark, which no reader sees.
+_UNWANTED = re.compile("[\x00-\x08\x0e-\x1b\xad\ud800-\udfff\ufeff\ufffe\uffff]")
+_CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
+# GitHub Actions obeys `##[` anywhere in a line, and `::` wherever a host's wrapping starts one.
+_WORKFLOW_COMMAND = (
+    r"(?i)#(?=#\[)|:(?=:(?:error|warning|notice|debug|group|endgroup|echo|(?:add|remove|set|save|stop)-))"
+)
+_MAX_QUOTED = 120
+
+
+def clean(text: str) -> str:
+    """One line, with single spaces, of characters that XML allows."""
+    return " ".join(_UNWANTED.sub("", text).split())
+
+
+def folded(text: str) -> str:
+    """The form in which names are compared, whatever their letter case and composition."""
+    return normalize("NFC", clean(text).casefold())
+
+
+def quoted(value: object) -> str:
+    """A value for a message, cut short: a few YAML aliases can stand for gigabytes."""
+    if isinstance(value, list | tuple | dict | set):
+        return reprlib.repr(value)[:_MAX_QUOTED]
+    text = str(value)
+    return f"'{text[:_MAX_QUOTED]}...'" if len(text) > _MAX_QUOTED else f"'{text}'"
+
+
+def printable(text: str, encoding: str | None) -> str:
+    """One line that a terminal in this encoding can show, and that nothing reads as a command."""
+    encoding = encoding or "utf-8"
+    if not text.isprintable():
+        text = re.sub(_CONTROL, lambda match: ascii(match[0])[1:-1], text)
+    if "::" in text or "##[" in text:
+        text = re.sub(_WORKFLOW_COMMAND, r"\g<0>\\", text)
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def did_you_mean(word: object, choices: Iterable[str]) -> str:
+    """The nearest valid spelling as the end of a message, or nothing."""
+    from difflib import get_close_matches
+
+    by_lower = {choice.lower(): choice for choice in choices}
+    nearest = get_close_matches(str(word)[:_MAX_QUOTED].lower(), by_lower, n=1)
+    return f"; did you mean '{by_lower[nearest[0]]}'?" if nearest else ""

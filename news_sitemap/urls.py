@@ -1,0 +1,108 @@
+"""Absolute URLs, encoded once, and the spellings that name one page."""
+
+import re
+from unicodedata import normalize
+from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
+
+_IN_PATH = "/:@!$&'()*+,;="
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_INDEX_PAGES = ("index.html", "index.htm")
+
+
+def encode_path(path: str) -> str:
+    """A file's path as a URL's. Every character is literal, `%`, `?` and `#` too."""
+    return quote(path, _IN_PATH, errors="surrogateescape")
+
+
+def absolute_url(reference: str, base: str = "") -> str | None:
+    """An http(s) URL in ASCII, with no password and no fragment. Escapes already there are kept."""
+    try:
+        parts = urlsplit(urljoin(base, reference.strip()))
+        host, port = parts.hostname, parts.port
+        if parts.scheme not in _DEFAULT_PORTS or not host:
+            return None
+        if not host.isascii():
+            host = host.encode("idna").decode()
+        path, query = _encode_once(parts.path or "/"), _encode_once(parts.query)
+    except ValueError:
+        return None
+    if not re.fullmatch(r"[\w.-]+|[\da-f:.]+", host):
+        return None
+    host = f"[{host}]" if ":" in host else host
+    if port not in (None, _DEFAULT_PORTS[parts.scheme]):
+        host = f"{host}:{port}"
+    return urlunsplit((parts.scheme, host, path, query, ""))
+
+
+def site_root(setting: object) -> str | None:
+    """A site's URL with its last slash, if the setting is an absolute one."""
+    url = absolute_url(setting) if isinstance(setting, str) else None
+    return url and url.partition("?")[0].rstrip("/") + "/"
+
+
+def host_of(url: str) -> str:
+    """Like the functions below, this takes a URL that `absolute_url` returned."""
+    return url.split("/", 3)[2]
+
+
+def path_of(url: str) -> str:
+    return "/" + url.split("/", 3)[3].partition("?")[0]
+
+
+def folder_of(url: str) -> str:
+    return url.partition("?")[0].rpartition("/")[0] + "/"
+
+
+def path_below(url: str, root: str) -> str | None:
+    """The decoded path of `url` below the folder `root`, or None if it lies elsewhere."""
+    path, folder = decode_path(path_of(url)), decode_path(path_of(root))
+    if host_of(url) == host_of(root) and (path + "/").startswith(folder):
+        return path[len(folder) :]
+    return None
+
+
+def decode_path(path: str) -> str:
+    return unquote(path, errors="surrogateescape")
+
+
+def in_site(path: str, root: str) -> str:
+    """Where `/a` is meant to be: in the site, whether or not it repeats the site's subpath."""
+    return path.removeprefix(decode_path(path_of(root))).lstrip("/")
+
+
+def page_key(url: str) -> str:
+    """Equal for URLs that differ only in scheme, `index.html`, last slash or percent-encoding."""
+    path = without_index(normalize("NFC", decode_path(path_of(url))))
+    return f"{host_of(url)}{path.rstrip('/')}?{url.partition('?')[2]}"
+
+
+def same_page(one: str, other: str) -> bool:
+    """As `page_key`. Static hosts also serve `a.html` at `a`."""
+    if one == other or page_key(one) == page_key(other):
+        return True
+    short, long = sorted((one, other), key=lambda url: url.endswith(".html"))
+    return page_key(short + ".html") == page_key(long)
+
+
+def without_index(path: str) -> str:
+    name = path.rpartition("/")[2]
+    return path.removesuffix(name) if name in _INDEX_PAGES else path
+
+
+def files_serving(path: str) -> list[str]:
+    """The files that a static host tries for a decoded path below its root."""
+    if not path or path.endswith("/"):
+        return [path + name for name in _INDEX_PAGES]
+    return [path, f"{path}.html", *files_serving(path + "/")]
+
+
+def is_loopback(host: str) -> bool:
+    return bool(
+        re.fullmatch(r"(?:(?:.+\.)?localhost\.?|127(?:\.\d+){1,3}|0\.0\.0\.0|\[::1?\])(?::\d+)?", host)
+    )
+
+
+def _encode_once(text: str) -> str:
+    if "%" in text:
+        text = re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", text)
+    return quote(text, _IN_PATH + "%?", errors="surrogateescape")

@@ -1,0 +1,54 @@
+"""The one word that every article gets, and what a listed one becomes."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from .dates import Published
+
+
+class Verdict(StrEnum):
+    LISTED = "listed"
+    EXPIRED = "expired"
+    FUTURE = "future"
+    DRAFT = "draft"
+    UNDATED = "undated"
+    OPTED_OUT = "opted-out"
+    FILTERED = "filtered"
+    PROTECTED = "protected"
+    NOINDEX = "noindex"
+    CANONICAL_ELSEWHERE = "canonical-elsewhere"
+    NO_PAGE = "no-page"
+    DUPLICATE = "duplicate"
+    BAD_DATE = "bad-date"
+    BAD_LANGUAGE = "bad-language"
+    BAD_TITLE = "bad-title"
+    BAD_FRONT_MATTER = "bad-front-matter"
+
+
+class News(NamedTuple):
+    name: str
+    language: str
+    title: str
+    image: str | None
+
+
+class Entry(NamedTuple):
+    loc: str
+    published: Published
+    news: News | None  # None for a plain URL.
+
+
+class Judgment(NamedTuple):
+    source: str
+    verdict: Verdict
+    detail: str
+    recent: bool = False  # An editor may be looking for it in the sitemap.
+    warns: bool = False
+    entry: Entry | None = None
+
+
+class LeftOut(Exception):
+    """An article's verdict, from the first test that it fails."""
+
+    def __init__(self, verdict: Verdict, detail: str, *, warns: bool = False) -> None:
+        self.verdict, self.detail, self.warns = verdict, detail, warns

@@ -1,0 +1,1 @@
+from pelican_news_sitemap import register  # noqa: F401
