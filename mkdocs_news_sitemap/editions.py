@@ -1,0 +1,28 @@
+"""The site in one language. static-i18n builds each in turn, and rewrites the one config as it goes."""
+
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
+
+from news_sitemap.urls import site_root
+
+
+class Edition:
+    def __init__(self, config: MkDocsConfig, files: Files) -> None:
+        self.config, self.files = config, files
+        self.site_url, self.url = config.site_url, site_root(config.site_url)
+        self.name = config.site_name
+        i18n = config.plugins.get("i18n")
+        # Material has a setting of its own, and leaves `locale` at English.
+        theme_language = config.theme["language"] if "language" in config.theme else config.theme["locale"]
+        self.language = getattr(i18n, "current_language", None) or theme_language
+        # mkdocs-encryptcontent takes this attribute away again before the build ends.
+        self.encrypted = {file.src_uri for file in files if hasattr(file.page, "encryptcontent")}
+        # The plugin's key varies with the theme and the number of blogs, so it is known by its shape.
+        plugins: list[Any] = list(config.plugins.values())
+        self.blogs = [plugin for plugin in plugins if hasattr(getattr(plugin, "blog", None), "posts")]
+
+
+def is_nested_build(config: MkDocsConfig) -> bool:
+    return bool(getattr(config.plugins.get("i18n"), "building", False))
