@@ -26,7 +26,7 @@ from .editions import Edition, is_nested_build
 log = logging.getLogger("mkdocs.plugins.news_sitemap")
 
 
-class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
+class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
     # Declared, or MkDocs would not load us when disabled, and `--dirty` would keep our old files.
     config_scheme = (("enabled", config_options.Type(bool, default=True)),)
 

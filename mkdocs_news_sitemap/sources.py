@@ -34,12 +34,12 @@ def inherited(page: Page, meta: dict[Any, Any], config: MkDocsConfig, *, hooks: 
     for name, plugin in config.plugins.items():
         is_meta = name.partition(" #")[0].rpartition("/")[2] == "meta"
         if (is_meta or (hooks and name in config.hooks)) and hasattr(plugin, "on_page_markdown"):
-            plugin.on_page_markdown(stand_in.markdown, page=stand_in, config=config, files=None)  # type: ignore[arg-type]
+            plugin.on_page_markdown(stand_in.markdown, page=stand_in, config=config, files=None)
     return dict(stand_in.meta)
 
 
 def _recover(text: str) -> Source:
-    from frontmatter import YAMLHandler
+    from frontmatter.default_handlers import YAMLHandler
 
     handler = YAMLHandler(fm_boundary=re.compile(_BOUNDARY))
     if not handler.detect(text):
@@ -75,7 +75,7 @@ def _salvage(block: str) -> tuple[dict[Any, Any], str]:
 
 def _load(text: str, *, as_text: bool = False) -> object:
     import yaml
-    from frontmatter import YAMLHandler
+    from frontmatter.default_handlers import YAMLHandler
 
     # The parser slows down sharply with depth.
     if re.search(rf"(?:[\[{{][^\[\]{{}}]*+){{{MAX_DEPTH}}}", text):

@@ -42,6 +42,8 @@ class Eligibility:
         url, page = self._public_page(article, front_matter)
         if article.fallback_copy:
             raise LeftOut(Verdict.DUPLICATE, f"a fallback copy in the {article.fallback_copy} site")
+        if page.is_amp and not page.canonicals:
+            raise LeftOut(Verdict.DUPLICATE, "an AMP copy")
         if other := taken.get(page_key(url)):
             raise LeftOut(Verdict.DUPLICATE, f"{url} belongs to {other}")
         if isinstance(published, BadValue):
@@ -68,7 +70,7 @@ class Eligibility:
     def _public_page(self, article: Article, front_matter: FrontMatter) -> tuple[str, Page]:
         if front_matter.get("password") is not None:
             raise LeftOut(Verdict.PROTECTED, "it has a password")
-        url, page = article.url(), _or_warn(Verdict.NO_PAGE, article.page)
+        page, url = _or_warn(Verdict.NO_PAGE, article.page), article.url()
         if page and page.encrypted:
             raise LeftOut(Verdict.PROTECTED, "the page is encrypted")
         if reason := _noindex(front_matter) or (page and page.noindex):

@@ -65,7 +65,7 @@ def _code(tag: str) -> str | None:
     if primary in TWO_LETTER:
         return primary
 
-    from langcodes import Language, LanguageTagError
+    from langcodes import Language
 
     language = Language.get(primary)
     private_use = len(primary) == 3 and "qaa" <= primary <= "qtz"
@@ -75,7 +75,7 @@ def _code(tag: str) -> str | None:
         return language.language
     try:
         script = Language.get("zh" + tag.removeprefix(primary)).maximize().script
-    except LanguageTagError:
+    except ValueError:
         return None
     return "zh-tw" if script == "Hant" else "zh-cn"
 
@@ -97,7 +97,7 @@ def _codes_by_name() -> dict[str, str]:
 
     return {
         name.lower(): record["Subtag"]
-        for record in parse_registry()  # type: ignore[no-untyped-call]
+        for record in parse_registry()
         if record.get("Type") == "language" and "Deprecated" not in record
         for name in record["Description"]
     }

@@ -11,12 +11,11 @@ from .errors import BadValue, NewsSitemapError
 from .filters import Filter, parse_filter
 from .headlines import publication_name
 from .languages import language_code, language_tag
-from .protocol import MAX_AGE_HOURS
+from .protocol import DEFAULT_FILENAME, MAX_AGE_HOURS
 from .text import did_you_mean, quoted
 from .values import as_boolean, is_scalar
 
 Host = Literal["pelican", "mkdocs", "build"]
-DEFAULT_FILENAME = "news-sitemap.xml"
 _KEEP_EXPIRED = ("never", "if_empty", "always")
 
 

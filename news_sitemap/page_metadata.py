@@ -28,13 +28,11 @@ class Metadata(NamedTuple):
     categories: list[str]
     tags: list[str]
     by_jekyll: bool
-    is_amp: bool
 
 
 def read_metadata(document: Document) -> Metadata:
     tree = document.tree
     article = _json_ld_article(document)
-    root = tree.root.attributes if tree.root else {}
     post_time = tree.css_first(".md-content--post .md-post__meta time")
     stated = [
         StatedDate(json_ld.text_of(article.get("datePublished"))),
@@ -50,11 +48,10 @@ def read_metadata(document: Document) -> Metadata:
         h1s=[visible_text(h1) for h1 in tree.tags("h1")[:_MAX_HEADINGS] if not _links_away(h1, document)],
         titles=[*map(clean, document.meta("og:title")), *_texts(tree.css("title:not(svg title)")[:1])],
         site_name=_site_name(document, article),
-        language=(root.get("lang") or root.get("xml:lang") or "").strip(),
+        language=(document.html.get("lang") or document.html.get("xml:lang") or "").strip(),
         categories=document.meta("article:section") + _texts(sidebar.css("a") if sidebar else []),
         tags=document.meta("article:tag") + _texts(tree.css(".md-tags .md-tag")),
         by_jekyll=any(text.lower().startswith("jekyll") for text in document.meta("generator")),
-        is_amp="amp" in root or "⚡" in root,
     )
 
 
@@ -70,9 +67,9 @@ def _site_name(document: Document, article: json_ld.Node) -> str:
     if names := document.meta("og:site_name"):
         return clean(names[0])
     for node in (article, *document.nodes):
-        if name := json_ld.text_of(node.get("publisher"), "name", document.nodes):
-            if "://" not in name:
-                return plain_text(name)
+        name = json_ld.text_of(node.get("publisher"), "name", document.nodes)
+        if name and "://" not in name:
+            return plain_text(name)
     logo = document.tree.css_first(".md-logo[title]")
     return plain_text(logo.attrs.sget("title")) if logo else ""
 

@@ -32,6 +32,7 @@ class Page(NamedTuple):
     canonicals: list[str]
     redirects: list[str]
     encrypted: bool
+    is_amp: bool
     image: str | None
 
     def pointers(self) -> list[Pointer]:
@@ -48,6 +49,7 @@ class Document:
         _refuse_past_limits(data)
         self.url = url
         self.tree: LexborHTMLParser = parse_html(data)
+        self.html = self.tree.root.attributes if self.tree.root else {}
         self.nodes = json_ld.top_level_nodes(self.tree)
         base = self.tree.css_first("base[href]")
         self._base = (base and absolute_url(base.attrs.sget("href"), url)) or url
@@ -81,6 +83,7 @@ class Document:
             canonicals=self.resolve(link.attrs.sget("href") for link in links),
             redirects=self.resolve(match[1] for match in refreshes if match),
             encrypted=self.tree.css_first("#mkdocs-encrypted-content") is not None,
+            is_amp="amp" in self.html or "⚡" in self.html,
             image=next(iter(self.resolve(images)), None),
         )
 

@@ -1,4 +1,6 @@
-"""The names and limits that sitemaps.org and Google set."""
+"""The names and limits that sitemaps.org and Google set, and the file's usual name."""
+
+DEFAULT_FILENAME = "news-sitemap.xml"
 
 SITEMAP_NS = "http://www.sitemaps.org/schemas/sitemap/0.9"
 NEWS_NS = "http://www.google.com/schemas/sitemap-news/0.9"

@@ -1,6 +1,41 @@
+"""The `news-sitemap` command."""
+
+from importlib import import_module
+from typing import Any
+
 import click
 
+from ..errors import NewsSitemapError
+from .terminal import warn
 
-@click.group()
-def main():
-    pass
+_COMMANDS = ("build", "check")
+
+
+class _Commands(click.Group):
+    """Imports only the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except NewsSitemapError as error:
+            for line in str(error).split("\n"):
+                warn(f"ERROR: {line}")
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="news-sitemap", prog_name="news-sitemap")
+def main() -> None:
+    """Write and check Google News sitemaps.
+
+    \b
+    Examples:
+      news-sitemap check https://news.example/ --pages
+      news-sitemap build public --site-url https://news.example/
+    """

@@ -1,0 +1,152 @@
+"""Built pages as the core's articles."""
+
+import datetime
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from ..article import Article, Site, Undated
+from ..date_spellings import read_date
+from ..dates import is_stamped_utc
+from ..errors import BadValue
+from ..front_matter import FrontMatter
+from ..headlines import publication_name, without_leading_name
+from ..options import Options
+from ..page_metadata import Metadata, StatedDate, read_metadata
+from ..pages import Document, Page, read_bytes
+from ..text import folded
+from ..urls import encode_path, host_of, path_of, same_page, without_index
+from .folder import find_pages
+from .glance import glance
+
+_NEEDS = "article:published_time, or datePublished in the JSON-LD or microdata of an Article"
+NO_ARTICLES = f"no page is an article. A page needs {_NEEDS}, or the post layout of Material or Zensical"
+_HOME = "index.html"
+_JEKYLL_BUILD_SECONDS = 60
+
+
+class _Facts(NamedTuple):
+    page: Page
+    metadata: Metadata
+
+
+class BuiltSite:
+    def __init__(self, folder: Path, url: str, options: Options) -> None:
+        self.folder, self.url, self.options = folder, url, options
+        self.sources = find_pages(folder)
+        self.site = Site(
+            folder=folder,
+            url=url,
+            url_setting="--site-url",
+            option_names={"publication_name": "--publication-name", "language": "--language"},
+            zone=options.timezone,
+            follow_links=False,
+        )
+        self._dated: list[BuiltArticle] = []
+
+    def articles(self) -> Iterator[Article]:
+        for source in self.sources:
+            if source != _HOME:
+                article = BuiltArticle(source, self)
+                if article.has_date:
+                    self._dated.append(article)
+                yield article
+
+    def has_articles(self) -> bool:
+        """Of those that `articles` has given."""
+        return any(article.is_article() for article in self._dated)
+
+    @cached_property
+    def name(self) -> str:
+        """The home page's, for articles that state none."""
+        try:
+            return BuiltArticle(_HOME, self).facts.metadata.site_name if _HOME in self.sources else ""
+        except BadValue:
+            return ""
+
+
+class BuiltArticle(Article):
+    def __init__(self, source: str, site: BuiltSite) -> None:
+        self.source, self._site = source, site
+        try:
+            self.has_date, self.day = glance(read_bytes(self._file))
+        except BadValue:
+            self.has_date = True  # Reading it again reports why, if it could be listed.
+
+    @property
+    def _file(self) -> str:
+        return f"{self._site.folder}/{self.source}"
+
+    @property
+    def _file_url(self) -> str:
+        return self._site.url + encode_path(without_index(self.source))
+
+    @cached_property
+    def facts(self) -> _Facts:
+        document = Document(read_bytes(self._file), self._file_url)
+        return _Facts(document.page(), read_metadata(document))
+
+    def is_article(self) -> bool:
+        try:
+            return bool(self.facts.metadata.dates)
+        except BadValue:
+            return False
+
+    def date(self) -> object:
+        if not self.has_date or not (stated := self.facts.metadata.dates):
+            return Undated(f"it has no {_NEEDS}")
+        for each in stated:
+            try:
+                return self._as_meant(each)
+            except BadValue:
+                continue
+        return stated[0].text
+
+    def _as_meant(self, stated: StatedDate) -> datetime.date | Undated:
+        zone = self._site.options.timezone
+        value = read_date(stated.text, zone)
+        if value.year == 1:
+            return Undated("its date is Hugo's zero time")
+        if not isinstance(value, datetime.datetime) or not value.tzinfo:
+            return value
+        by_jekyll = self.facts.metadata.by_jekyll
+        if by_jekyll and -1 < os.stat(self._file).st_mtime - value.timestamp() <= _JEKYLL_BUILD_SECONDS:
+            return Undated("its date is the time of Jekyll's build")
+        # Generators write a bare date as midnight UTC, and Material any time that had no offset as UTC.
+        if is_stamped_utc(value) and (value.time() == datetime.time() or (stated.by_material and zone)):
+            return value.replace(tzinfo=None)
+        return value
+
+    def front_matter(self) -> FrontMatter:
+        try:
+            metadata = self.facts.metadata if self.has_date else None
+        except BadValue:
+            metadata = None
+        if not metadata:
+            return FrontMatter({})
+        return FrontMatter(
+            {"lang": metadata.language, "categories": metadata.categories, "tags": metadata.tags}
+        )
+
+    def url(self) -> str:
+        """The file's, unless the canonical link spells the same page otherwise."""
+        own = self._file_url
+        spellings = (url for url in self.facts.page.canonicals if same_page(url, own))
+        return f"{own.partition('://')[0]}://{host_of(own)}{path_of(next(spellings, own))}"
+
+    def page(self) -> Page:
+        return self.facts.page
+
+    def headline(self) -> str:
+        metadata, name = self.facts.metadata, self.site_name()
+        names = [name, publication_name(name), *(self._site.options.publication_name or {}).values()]
+        titles = metadata.titles
+        for each in names:
+            titles = [without_leading_name(title, each) for title in titles]
+        mastheads = {"", *map(folded, names)}
+        return metadata.headline or next((t for t in metadata.h1s + titles if folded(t) not in mastheads), "")
+
+    def site_name(self) -> str:
+        return self.facts.metadata.site_name or self._site.name

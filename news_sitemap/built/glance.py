@@ -1,0 +1,48 @@
+"""A search of a page's bytes for its date, so that only pages that can still be listed are parsed.
+
+A glance may be unsure, but it never makes a page older than `page_metadata` would.
+"""
+
+import re
+from datetime import date
+from typing import NamedTuple
+
+_DAY = rb"(\d{4}-\d\d-\d\d)"
+_IN_JSON = re.compile(rb'"\s*:\s*"' + _DAY)
+_IN_TAG = re.compile(rb"""\s(?:content|datetime)\s*=\s*["']?""" + _DAY)
+_MAX_TAG = 500
+_MAX_MENTIONS = 100
+
+
+class Glance(NamedTuple):
+    has_date: bool
+    day: date | None = None  # The latest that it states, if each could be read.
+
+
+def glance(data: bytes) -> Glance:
+    if b"\0" in data[:4]:
+        return Glance(True)  # UTF-16 cannot be searched as ASCII.
+    text = data.lower()
+    days: list[bytes | None] = []
+    at = text.find(b"published")
+    while at >= 0 and len(days) <= _MAX_MENTIONS:
+        end = at + len(b"published")
+        if text.endswith((b"date", b"article:"), 0, at):
+            in_json = _IN_JSON.match(text, end)
+            days.append(in_json[1] if in_json else _day_in_tag(text, at))
+        at = text.find(b"published", end)
+    if (post := text.find(b"md-content--post")) >= 0:
+        time = text.find(b"<time", max(post, text.find(b"md-post__meta", post)))
+        days.append(_day_in_tag(text, time) if time >= 0 else None)
+    try:
+        if days and len(days) <= _MAX_MENTIONS and None not in days:
+            return Glance(True, date.fromisoformat(max(filter(None, days)).decode()))
+    except ValueError:
+        pass
+    return Glance(bool(days))
+
+
+def _day_in_tag(text: bytes, at: int) -> bytes | None:
+    start = text.rfind(b"<", max(0, at - _MAX_TAG), at + 1)
+    end = text.find(b">", start, at + _MAX_TAG) if start >= 0 else -1
+    return max(_IN_TAG.findall(text, start, end), default=None) if end > at else None

@@ -1,0 +1,1 @@
+"""`news-sitemap check`: what Google would refuse, in any generator's news sitemap."""

@@ -1,0 +1,82 @@
+"""The rules of `--pages`: an entry against its page, and against robots.txt."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, datetime, time
+
+from ..date_spellings import read_date
+from ..dates import Published, is_stamped_utc, without_time
+from ..errors import BadValue
+from ..page_metadata import all_headings, read_metadata
+from ..pages import CRAWLERS, Document, Pointer, forbids_indexing
+from ..text import folded, quoted
+from ..urls import same_page
+from .rules import Listed
+from .sources import Served
+
+# protego takes the longest name that a group gives: Googlebot-News, else Googlebot, else `*`.
+ROBOTS_AGENT = "Googlebot-News Googlebot"
+_HEADER_DIRECTIVES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
+
+
+def check_page(entry: Listed, url: str, served: Served) -> Iterator[tuple[str, str]]:
+    """Each rule that is broken, and how."""
+    document = Document(served.body, url)
+    page = document.page()
+    header = next((f"X-Robots-Tag: {text}" for text in served.robots_headers if _header_forbids(text)), "")
+    if reason := page.noindex or header:
+        yield "noindex", f"the page has {reason}"
+    linked = [Pointer("its Link header's canonical is", each) for each in document.resolve(served.canonicals)]
+    for how, target in page.pointers() + linked:
+        if not same_page(target, url):
+            yield "canonical-elsewhere", f"{how} {target}"
+            break
+    if page.redirects or not (entry.title or entry.published):
+        return
+
+    metadata = read_metadata(document)
+    if entry.title:
+        shown = [text for text in (metadata.headline, *metadata.h1s, *metadata.titles) if text]
+        wanted = _letters(entry.title)
+        if not any(wanted in _letters(text) for text in shown + all_headings(document)):
+            instead = f"; it has {quoted(shown[0])}" if shown else ""
+            yield "title-mismatch", f"no title or heading of the page holds {quoted(entry.title)}{instead}"
+    stated = list(_readable(text for text, _ in metadata.dates))
+    if entry.published and stated and not any(_agree(entry.published, each) for each in stated):
+        yield "date-mismatch", f"the entry says {entry.published.w3c}, and the page {stated[0].isoformat()}"
+
+
+def _header_forbids(header: str) -> bool:
+    """A header may begin with the name of the one crawler that it is for."""
+    name, _, rest = header.partition(":")
+    name = name.strip().lower()
+    if rest and re.fullmatch(r"[\w-]+", name) and name not in _HEADER_DIRECTIVES:
+        return name in CRAWLERS and forbids_indexing(rest)
+    return forbids_indexing(header)
+
+
+def _letters(text: str) -> str:
+    """Themes curl quotes and lengthen dashes, and the headline is still the same."""
+    return "".join(filter(str.isalnum, folded(text)))
+
+
+def _readable(texts: Iterator[str]) -> Iterator[date]:
+    for text in texts:
+        try:
+            yield read_date(text)
+        except BadValue:
+            continue
+
+
+def _agree(published: Published, stated: date) -> bool:
+    listed = published.value
+    if not isinstance(listed, datetime) or not isinstance(stated, datetime):
+        return published.day == without_time(stated)
+    # An entry may leave out the seconds.
+    if stated.tzinfo and abs(stated.timestamp() - published.instant) < 60:
+        return True
+    if stated.tzinfo and not is_stamped_utc(stated):
+        return False
+    if stated.time() == time():
+        return published.day == stated.date()
+    return abs((stated.replace(tzinfo=None) - listed.replace(tzinfo=None)).total_seconds()) < 60

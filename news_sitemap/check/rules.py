@@ -1,0 +1,198 @@
+"""The rules about a sitemap's values."""
+
+import calendar
+import re
+from collections import Counter
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..dates import Published, Window, duration, read_w3c
+from ..errors import BadValue
+from ..headlines import has_parentheses, without_leading_name, without_trailing_name
+from ..languages import sitemap_language_problem
+from ..protocol import MAX_NEWS_ENTRIES, MAX_URL_LENGTH, MAX_URLS
+from ..text import quoted
+from ..urls import absolute_url, decode_path, host_of, is_loopback, path_of
+from .findings import Finding
+from .structure import Field, Reader, Record
+
+_ORIGIN = re.compile(r"https?://[^/?#]+", re.IGNORECASE)
+_NOT_IN_URL = re.compile(r"""[\s<>"{}|\\^]""")
+_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|<!\[CDATA\[|&(?:#\d+|#[xX][\da-fA-F]+|[a-zA-Z]\w+);")
+
+
+class Scope(NamedTuple):
+    """Where a sitemap is served, as far as that is known."""
+
+    host: str | None
+    folder: str | None
+
+
+class Listed(NamedTuple):
+    """A URL that a sitemap names, for the checks that go and look at it."""
+
+    loc: str
+    file: str
+    line: int | None
+    title: str | None = None
+    published: Published | None = None
+
+
+class Sitemap(NamedTuple):
+    is_index: bool
+    is_news: bool
+    urls: int
+    findings: list[Finding]
+    first_seen: dict[str, tuple[str, int | None]]
+    listed: list[Listed]  # An index's parts. Of a sitemap, its good URLs, if they were asked for.
+    is_html: bool = False
+
+
+def check_sitemap(
+    reader: Reader, scope: Scope, window: Window, seen: dict[str, tuple[str, int | None]], *, keep_urls: bool
+) -> Sitemap:
+    """`seen` holds the URLs of the index's earlier parts."""
+    file, findings = reader.file, reader.findings
+    first_seen: dict[str, tuple[str, int | None]] = {}
+    hosted: list[tuple[str, str, int | None, str | None, Published | None]] = []
+    urls = news_entries = 0
+    for record in reader.records():
+        loc, line, news = record
+        urls += 1
+        news_entries += news is not None
+        if urls > MAX_URLS:
+            findings.append(
+                Finding("too-many", f"it has over {MAX_URLS:,} URLs; the rest were not read", file, line)
+            )
+            break
+        title, published = _check_news(record, news, window, file, findings) if news else (None, None)
+        if not loc:
+            continue
+        if earlier := first_seen.get(loc) or seen.get(loc):
+            findings.append(Finding("duplicate", f"already at {earlier[0]}:{earlier[1]}", file, line, loc))
+            continue
+        first_seen[loc] = file, line
+        try:
+            hosted.append((_public_host(loc), loc, line, title, published))
+        except BadValue as error:
+            findings.append(Finding("bad-url", f"{quoted(loc)} {error}", file, line, loc))
+
+    site_host = scope.host or next(
+        (host for host, _ in Counter(each[0] for each in hosted).most_common(1)), None
+    )
+    listed = []
+    for host, loc, line, title, published in hosted:
+        if host != site_host:
+            findings.append(
+                Finding("bad-url", f"it is on {host}, and the site on {site_host}", file, line, loc)
+            )
+            continue
+        if scope.folder and scope.folder != "/" and not _is_below(loc, scope.folder):
+            findings.append(
+                Finding("out-of-scope", f"it is outside the folder {scope.folder}", file, line, loc)
+            )
+        if keep_urls:
+            listed.append(Listed(loc, file, line, title, published))
+    if reader.is_index:  # A part with a bad URL may still be found, and have faults of its own.
+        listed = [Listed(loc, *where) for loc, where in first_seen.items()]
+
+    if news_entries > MAX_NEWS_ENTRIES:
+        problem = f"it has {news_entries:,} news entries, and Google takes {MAX_NEWS_ENTRIES:,}"
+        findings.append(Finding("too-many", problem, file, reader.line))
+    if not urls:
+        findings.append(Finding("empty", "it lists nothing", file, reader.line))
+    findings.sort(key=lambda finding: finding.line or 0)
+    return Sitemap(
+        reader.is_index, reader.declares_news or news_entries > 0, urls, findings, first_seen, listed
+    )
+
+
+def _public_host(loc: str) -> str:
+    origin = _ORIGIN.match(loc)
+    if not origin:
+        raise BadValue("is not an absolute http or https URL")
+    if len(loc) > MAX_URL_LENGTH:
+        raise BadValue(f"has {len(loc):,} characters, and the most is {MAX_URL_LENGTH:,}")
+    if character := _NOT_IN_URL.search(loc):
+        raise BadValue(f"holds {character[0]!r}")
+    return _host_of_origin(origin[0])
+
+
+@lru_cache(maxsize=256)
+def _host_of_origin(origin: str) -> str:
+    if not (url := absolute_url(origin)):
+        raise BadValue("has no valid host")
+    if is_loopback(host := host_of(url)):
+        raise BadValue("is a loopback address")
+    return host
+
+
+def _is_below(loc: str, folder: str) -> bool:
+    return (decode_path(path_of(absolute_url(loc) or loc)) + "/").startswith(decode_path(folder))
+
+
+def _check_news(
+    record: Record, news: dict[str, Field], window: Window, file: str, findings: list[Finding]
+) -> tuple[str | None, Published | None]:
+    loc, name, title, published = record.loc, "", None, None
+    if field := news.get("name"):
+        name, line = field
+        if has_parentheses(name):
+            findings.append(Finding("bad-name", f"the name {quoted(name)} has parentheses", file, line, loc))
+    if (field := news.get("language")) and (problem := sitemap_language_problem(field[0])):
+        findings.append(Finding("bad-language", problem, file, field[1], loc))
+    if field := news.get("publication_date"):
+        text, line = field
+        try:
+            published = read_w3c(text)
+        except BadValue as error:
+            findings.append(Finding("bad-date", str(error), file, line, loc))
+        else:
+            if published.begins > window.now:
+                problem = f"{quoted(text)} is {duration(published.begins - window.now)} from now"
+                findings.append(Finding("future", problem, file, line, loc))
+            elif (overdue := window.start - published.instant) > 0:
+                problem = f"{quoted(text)} is {duration(overdue)} past the {window.hours} hours"
+                findings.append(Finding("expired", problem, file, line, loc))
+    if field := news.get("title"):
+        title, line = field
+        if extra := _beside_the_headline(title, name, published):
+            findings.append(Finding("title", f"{quoted(title)} holds {extra}", file, line, loc))
+    return title, published
+
+
+def _beside_the_headline(title: str, name: str, published: Published | None) -> str | None:
+    if ("<" in title or "&" in title) and _MARKUP.search(title):
+        return "markup"
+    if name and name.casefold() in title.casefold() and _is_set_off(name, title):
+        return "the publication's name"
+    if published and str(published.value.year) in title and re.search(_date_pattern(published.day), title):
+        return "its date"
+    return None
+
+
+def _is_set_off(name: str, title: str) -> bool:
+    """A story may be about the publication, so the name counts only as a label beside the headline."""
+    name, title = name.casefold(), title.casefold()
+    labels = (f"({name})", f"[{name}]", f"| {name} |", f" - {name} - ")
+    bare = without_leading_name(without_trailing_name(title, name), name)
+    return (
+        bare != title
+        or title == name
+        or title.startswith(f"{name}:")
+        or any(each in title for each in labels)
+    )
+
+
+@lru_cache(maxsize=256)
+def _date_pattern(day: date) -> str:
+    """The day in figures, or with its month as a word: in English before it, in any language after."""
+    year, month, number = day.year, f"0?{day.month}", f"0?{day.day}"
+    forms = (
+        rf"{year}[-/.年]\s?{month}[-/.月]\s?{number}",
+        rf"(?:{number}[-/.]{month}|{month}[-/.]{number})[-/.]{year}",
+        rf"{calendar.month_abbr[day.month]}[a-z]*\.? {number}(?:st|nd|rd|th)?,? {year}",
+        rf"{number}(?:st|nd|rd|th|\.)? (?:de |of )?[^\W\d]{{3,}}\.?,? (?:de )?{year}",
+    )
+    return rf"(?i)(?<!\d)(?:{'|'.join(forms)})(?!\d)"

@@ -1,0 +1,128 @@
+"""A site over HTTP. Only the target's own origin is fetched, whatever a file or a redirect names."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from urllib3 import BaseHTTPResponse
+
+from ..pages import MAX_BYTES
+from ..urls import absolute_url, folder_of, host_of, is_loopback, path_of, same_page
+from .client import CONNECTIONS, Client, discard
+from .findings import Refusal
+from .load import is_sitemap, take
+from .rules import Scope
+from .sources import Served, Source
+
+_SITEMAP_NAME = r"(?i)\.(?:xml|gz)$"
+_CANONICAL_HEADER = r"""(?i)<([^<>]*)>[^,<]*\brel\s*=\s*"?canonical"""
+
+
+class Web(Source):
+    connections = CONNECTIONS
+
+    def __init__(self, target: str, site_url: str | None, timeout: float) -> None:
+        """Asks for the target, to learn its origin and whether it is a sitemap or a site."""
+        self._client = Client(timeout)
+        url, response = self._client.get(target, allow=lambda redirect: redirect)
+        named = bool(re.search(_SITEMAP_NAME, path_of(target)) or re.search(_SITEMAP_NAME, path_of(url)))
+        if named:
+            _require_ok(url, response, "missing-file")
+        body = self._client.body(url, response)
+        start = take(body, 4096)
+        self.sitemap = url if named or (response.status == 200 and is_sitemap(start)) else None
+        self._fetched: dict[str, Iterable[bytes]] = {url: chain([start], body)} if self.sitemap else {}
+
+        self._origin = _origin_of(url)
+        self._is_preview = is_loopback(host_of(url))
+        self._site_host = host_of(site_url) if site_url else None if self._is_preview else host_of(url)
+        # The site's folder where it is public, and where it is served here.
+        self._served = served = _site_folder(path_of(url), site_url, is_sitemap=bool(self.sitemap))
+        self._public = path_of(site_url) if site_url else served
+        if self._site_host == host_of(url) and site_url:
+            self._served = self._public
+
+    def at_root(self, name: str) -> str:
+        return self._origin + self._served + name
+
+    def robots_txt(self) -> str | None:
+        if self._public == "/":
+            return self.at_root("robots.txt")
+        return self._origin + "/robots.txt" if self._public == self._served else None
+
+    def place_of(self, loc: str, beside: str) -> str | None:
+        url = absolute_url(loc, beside)
+        return self._here(url) if url else None
+
+    def scope(self, place: str) -> Scope:
+        folder = path_of(folder_of(place))
+        if folder.startswith(self._served):
+            folder = self._public + folder.removeprefix(self._served)
+        # A preview's folders say nothing of the public site's, unless `--site-url` maps them.
+        return Scope(self._site_host, folder if self._site_host else None)
+
+    def read(self, place: str) -> Iterator[bytes]:
+        if place in self._fetched:
+            return iter(self._fetched.pop(place))
+
+        def allow(redirect: str) -> str:
+            if _origin_of(redirect) != self._origin:
+                raise Refusal("unreachable", f"{place} redirects to {redirect}, which is not fetched")
+            return redirect
+
+        url, response = self._client.get(place, allow)
+        _require_ok(url, response, "missing-file")
+        return self._client.body(url, response)
+
+    def page(self, url: str) -> Served:
+        if not (place := self._here(url)):
+            raise Refusal("unreachable", f"it is not on {self._origin}, so it is not fetched")
+
+        def allow(redirect: str) -> str:
+            if not (same_page(redirect, place) or same_page(redirect, url)):
+                raise Refusal("canonical-elsewhere", f"the server redirects to {redirect}")
+            return self._origin + _after_origin(redirect if host_of(redirect) == host_of(place) else place)
+
+        answered, response = self._client.get(place, allow)
+        _require_ok(answered, response, "no-page")
+        headers = response.headers
+        return Served(
+            take(self._client.body(answered, response), MAX_BYTES + 1),
+            headers.getlist("X-Robots-Tag"),
+            re.findall(_CANONICAL_HEADER, headers.get("Link", "")),
+        )
+
+    def _here(self, url: str) -> str | None:
+        """A URL of the site, on the origin that we may ask."""
+        host, rest = host_of(url), _after_origin(url)
+        if host == host_of(self._origin + "/"):
+            return self._origin + rest
+        if self._site_host not in (None, host):
+            return None
+        if (rest + "/").startswith(self._public):
+            return self._origin + self._served + rest[len(self._public) :]
+        return self._origin + rest
+
+
+def _site_folder(path: str, site_url: str | None, *, is_sitemap: bool) -> str:
+    folder, _, name = path.rpartition("/")
+    if not is_sitemap:
+        return folder + "/" if not name or re.search(r"\.(?:html?|php)$", name) else path + "/"
+    # A preview either mirrors the site's subpath, or has the sitemap at the site's root.
+    public = path_of(site_url) if site_url else "/"
+    return public if path.startswith(public) else folder + "/"
+
+
+def _origin_of(url: str) -> str:
+    return "/".join(url.split("/", 3)[:3])
+
+
+def _after_origin(url: str) -> str:
+    return url.removeprefix(_origin_of(url))
+
+
+def _require_ok(url: str, response: BaseHTTPResponse, rule_if_gone: str) -> None:
+    if response.status != 200:
+        discard(response)
+        rule = rule_if_gone if response.status in (404, 410) else "unreachable"
+        raise Refusal(rule, f"{url} answered HTTP {response.status} {response.reason or ''}".strip())

@@ -1,0 +1,52 @@
+"""`news-sitemap build`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from . import parameters
+from .flags import option_flags, read_options
+from .terminal import progress, say, warn
+
+_MANY_PAGES = 500
+
+
+@click.command(short_help="Write the news sitemap of a site that is already built.")
+@click.argument("folder", type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "--site-url",
+    metavar="URL",
+    required=True,
+    callback=parameters.site_url,
+    help="Where FOLDER will be served.",
+)
+@click.option("--config", metavar="FILE", help="A YAML file of options. Flags override it.")
+@option_flags
+def build(folder: Path, site_url: str, config: str | None, **flags: Any) -> None:
+    """Write the news sitemap of a site that is already built, from its pages' own metadata.
+
+    Paths are gitignore patterns on the built files. The exit status is 0, or 2 if no sitemap
+    could be written.
+
+    \b
+    Examples:
+      news-sitemap build site --site-url https://news.example/ --explain
+      news-sitemap build public --site-url https://news.example/ \\
+          --include-path posts/ --publication-name "The Example Times"
+      news-sitemap build _site --site-url https://news.example/ --config news.yml
+    """
+    from ..built.articles import NO_ARTICLES, BuiltSite
+    from ..generate import generate
+
+    options = read_options(config, flags)
+    built = BuiltSite(folder, site_url, options)
+    articles = built.articles()
+    if len(built.sources) >= _MANY_PAGES:
+        articles = iter(progress(articles, len(built.sources), "Reading pages"))
+    notes, warnings = generate(built.site, articles, options)
+    if options.enabled and not built.has_articles():
+        warnings.append(f"{folder}: {NO_ARTICLES}")
+    say((f"news-sitemap: {note}", "") for note in notes)
+    for warning in warnings:
+        warn(f"WARNING: {warning}")

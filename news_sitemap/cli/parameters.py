@@ -1,0 +1,13 @@
+"""What both commands take."""
+
+import click
+
+from ..text import quoted
+from ..urls import site_root
+
+
+def site_url(ctx: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    url = site_root(value)
+    if value is not None and not url:
+        raise click.BadParameter(f"{quoted(value)} is not a full address like https://news.example/")
+    return url
