@@ -38,25 +38,22 @@ def _is_listing(file: File) -> bool:
     return is_home or (hasattr(file.page, "posts") and hasattr(file.page, "views"))
 
 
+def _is_post(page: object) -> bool:
+    return hasattr(page, "excerpt")
+
+
 def _why_unpublished(file: File, edition: Edition) -> str:
     page: Any = file.page
-    is_post = hasattr(page, "excerpt")
-    if is_post and page.config.draft:
-        return "draft: true"
-    for blog in edition.blogs:
-        if not file.src_uri.startswith(_posts_folder(blog)):
-            continue
-        if not is_post:
-            return "Material's blog did not build it; it does not work together with static-i18n"
-        # `serve` builds these too, so the file's inclusion does not tell.
-        held = blog.config.draft_if_future_date and page.config.draft is None
+    # `serve` builds the blog's drafts too, so the file's inclusion does not tell.
+    if _is_post(page):
+        if draft := page.config["draft"]:
+            return "draft: true"
+        held = draft is None and file.src_uri.startswith(edition.folders_holding_future_posts)
         if held and page.config.date.created > datetime.datetime.now(datetime.UTC):
             return "draft_if_future_date"
+    elif file.src_uri.startswith(edition.post_folders) and hasattr(file, "locale"):
+        return "Material's blog builds no posts beside static-i18n"
     return "draft_docs or exclude_docs leaves it out" if file.inclusion.is_excluded() or not page else ""
-
-
-def _posts_folder(blog: Any) -> str:
-    return Path(blog.config.post_dir.format(blog=blog.config.blog_dir)).as_posix() + "/"
 
 
 class MkDocsArticle(Article):
@@ -65,7 +62,7 @@ class MkDocsArticle(Article):
         self._page: Any = file.page
         self.source = file.src_uri
         self.draft = _why_unpublished(file, edition)
-        if edition.blogs and not hasattr(self._page, "excerpt"):
+        if edition.post_folders and not _is_post(self._page):
             self.not_news = "not a post of the blog"
         # static-i18n's attributes.
         locale = getattr(file, "locale", None)
@@ -96,7 +93,7 @@ class MkDocsArticle(Article):
         if written is None:
             meta = self._as_written() if self._is_unread else self._source.meta
             return FrontMatter(meta).date(self._date_key)
-        if is_stamped_utc(written) and hasattr(self._page, "excerpt"):
+        if is_stamped_utc(written) and _is_post(self._page):
             return FrontMatter(self._as_written()).date(self._date_key) or written
         return written
 

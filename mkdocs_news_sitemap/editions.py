@@ -1,5 +1,6 @@
 """The site in one language. static-i18n builds each in turn, and rewrites the one config as it goes."""
 
+import posixpath
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -21,7 +22,13 @@ class Edition:
         self.encrypted = {file.src_uri for file in files if hasattr(file.page, "encryptcontent")}
         # The plugin's key varies with the theme and the number of blogs, so it is known by its shape.
         plugins: list[Any] = list(config.plugins.values())
-        self.blogs = [plugin for plugin in plugins if hasattr(getattr(plugin, "blog", None), "posts")]
+        blogs = [plugin.config for plugin in plugins if hasattr(getattr(plugin, "blog", None), "posts")]
+        self.post_folders = tuple(map(_post_folder, blogs))
+        self.folders_holding_future_posts = tuple(_post_folder(b) for b in blogs if b.draft_if_future_date)
+
+
+def _post_folder(blog: Any) -> str:
+    return f"{posixpath.normpath(blog.post_dir.format(blog=blog.blog_dir))}/"
 
 
 def is_nested_build(config: MkDocsConfig) -> bool:

@@ -1,20 +1,15 @@
 """Publication dates and the window. Instants are POSIX seconds, so that every hour is a real one."""
 
-import re
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
-
-from .errors import BadValue
-from .text import quoted
 
 HOUR = 3600
 _FIRST_ZONE = 14 * HOUR  # A day begins at UTC+14,
 _LAST_ZONE = 12 * HOUR  # and last of all at UTC-12.
 _MIDNIGHT = time()
-_W3C = re.compile(
-    r"\d{4}-\d\d-\d\d(T(?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-](?:(?:0\d|1[0-3]):[0-5]\d|14:00)))?",
-    re.ASCII,
-)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+# Nearer to the year 9999, changing a time's zone can overflow.
+LAST_SHOWN = datetime(9000, 1, 1, tzinfo=UTC).timestamp()
 
 
 class Published(NamedTuple):
@@ -30,9 +25,11 @@ class Published(NamedTuple):
     def w3c(self) -> str:
         if not isinstance(self.value, datetime):
             return self.value.isoformat()
-        text = self.value.isoformat(timespec="seconds")
+        offset = (self.value.utcoffset() or timedelta()).total_seconds()
         # Python allows offsets that the protocol does not.
-        return text if _W3C.fullmatch(text) else self.value.astimezone(UTC).isoformat(timespec="seconds")
+        if offset % 60 or abs(offset) > _FIRST_ZONE:
+            return (_EPOCH + timedelta(seconds=min(max(self.instant, 0), LAST_SHOWN))).isoformat()
+        return self.value.isoformat(timespec="seconds")
 
 
 class Window(NamedTuple):
@@ -69,20 +66,13 @@ def published(value: date, zone: tzinfo | None) -> Published:
     return Published(day, instant, instant if zone else instant - _FIRST_ZONE)
 
 
-def read_w3c(text: str) -> Published:
-    """A date in somebody's sitemap. The site's zone is unknown, so a date alone gets every zone's doubt."""
-    try:
-        if not (match := _W3C.fullmatch(text)):
-            raise ValueError
-        if match[1]:
-            moment = datetime.fromisoformat(text)
-            instant = moment.timestamp()
-            return Published(moment, instant, instant)
-        day = date.fromisoformat(text)
-    except ValueError:
-        raise BadValue(f"{quoted(text)} is not a real date in a form that Google reads") from None
-    start = _start_of(day, UTC)
-    return Published(day, start + _LAST_ZONE, start - _FIRST_ZONE)
+def published_anywhere(value: date) -> Published:
+    """Place a date from somebody's sitemap. The zone is unknown, so a date alone gets every zone's doubt."""
+    if isinstance(value, datetime):
+        instant = value.timestamp()
+        return Published(value, instant, instant)
+    start = _start_of(value, UTC)
+    return Published(value, start + _LAST_ZONE, start - _FIRST_ZONE)
 
 
 def end_of(day: date) -> float:

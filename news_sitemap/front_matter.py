@@ -1,7 +1,8 @@
 """What an article's front matter says, under keys in any letter case."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from .errors import BadValue
@@ -14,10 +15,10 @@ class FrontMatter:
         self.problem = problem
         self._values: dict[str, object] = {}
         for key, value in values.items():
-            earlier = self._values.get(key := _fold(key))
             # A page's own keys follow those that it inherits: they add to lists, and replace the rest.
-            adds = isinstance(earlier, list) and isinstance(value, list)
-            self._values[key] = as_list(earlier) + as_list(value) if adds else value
+            if (key := _fold(key)) in self._values and isinstance(value, list):
+                value = as_list(self._values[key]) + value
+            self._values[key] = value
 
     def get(self, *keys: str) -> object:
         """The first value that is not blank."""
@@ -66,5 +67,6 @@ class FrontMatter:
         return whole + [unquoted(part) for text in whole for part in re.split(r"[,;，、\[\]]", text)]
 
 
-def _fold(key: object) -> str:
+@lru_cache(maxsize=512)
+def _fold(key: Hashable) -> str:
     return str(key).strip().lower().replace("-", "_")

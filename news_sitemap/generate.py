@@ -10,9 +10,7 @@ from .clock import read_clock
 from .errors import BadValue, NewsSitemapError
 from .options import Options
 from .publish import publish
-from .render import render
 from .report import Report
-from .selection import select
 from .text import quoted
 from .urls import encode_path, path_of, site_root
 from .values import as_boolean
@@ -25,6 +23,9 @@ def generate(site: Site, articles: Iterable[Article], options: Options) -> Repor
     if not options.enabled or not site_url:
         publish(site, options.filename, {}, announce=None)
         return _no_site_url(site) if options.enabled else Report([], [])
+
+    from .render import render
+    from .selection import select
 
     if _explain_is_set():
         options = replace(options, explain=True)

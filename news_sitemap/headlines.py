@@ -1,6 +1,5 @@
 """Headlines and publication names, as Google wants them."""
 
-import re
 from collections.abc import Iterable
 
 from .errors import BadValue
@@ -10,6 +9,7 @@ from .values import as_list, is_scalar
 
 MAX_LENGTH = 2000
 _OPENING, _CLOSING = "(（", ")）"
+_PARENTHESES = frozenset(_OPENING + _CLOSING)
 _BARS = "|｜"
 _SEPARATORS = _BARS + "-–—·•:»«›‹/~"
 
@@ -52,17 +52,17 @@ def without_leading_name(text: str, name: str) -> str:
 
 
 def has_parentheses(name: str) -> bool:
-    return any(mark in name for mark in _OPENING + _CLOSING)
+    return not _PARENTHESES.isdisjoint(name)
 
 
 def publication_name(text: str) -> str:
     """The name less any part in parentheses."""
     kept, depth = [], 0
-    for piece in re.split(f"([{_OPENING}{_CLOSING}])", text):
-        if piece and piece in _OPENING:
+    for character in text:
+        if character in _OPENING:
             depth += 1
-        elif piece and piece in _CLOSING:
+        elif character in _CLOSING:
             depth = max(0, depth - 1)
         elif not depth:
-            kept.append(piece)
+            kept.append(character)
     return clean("".join(kept))

@@ -4,16 +4,21 @@ import posixpath
 from pathlib import Path
 
 from .options import Options
-from .protocol import IMAGE_NS, MAX_NEWS_ENTRIES, NEWS_NS, SITEMAP_NS
+from .protocol import MAX_NEWS_ENTRIES
 from .urls import encode_path
 from .verdicts import Entry
 
 _TEMPLATES = Path(__file__).parent / "templates"
+# `output` knows our files by this comment, in every release.
+_PROLOG = '<?xml version="1.0" encoding="UTF-8"?>\n<!-- news-sitemap -->'
+_STYLESHEET = '\n<?xml-stylesheet type="text/css" href="./{}"?>'
+_NO_NEWS = (None, None, None, None)
 
 
 def render(entries: list[Entry], site_url: str, options: Options) -> dict[str, bytes]:
     """Files by their path in the output. Each comes after those that it names."""
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
+    from markupsafe import Markup
 
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
@@ -22,23 +27,24 @@ def render(entries: list[Entry], site_url: str, options: Options) -> dict[str, b
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        optimized=False,  # There are no constants to fold, and looking for them takes time.
     )
-    template = environment.get_template("sitemap.xml.jinja")
-    stem = options.filename.removesuffix(".xml")
-    files = {f"{stem}.css": (_TEMPLATES / "sitemap.css").read_bytes()} if options.stylesheet else {}
-    settled = {
-        "SITEMAP_NS": SITEMAP_NS,
-        "NEWS_NS": NEWS_NS,
-        "IMAGE_NS": IMAGE_NS,
-        "images": options.images,
-        "stylesheet": options.stylesheet and encode_path(f"{posixpath.basename(stem)}.css"),
-    }
+    stem, prolog = options.filename.removesuffix(".xml"), Markup(_PROLOG)
+    files = {}
+    if options.stylesheet:
+        files[f"{stem}.css"] = (_TEMPLATES / "sitemap.css").read_bytes()
+        prolog += Markup(_STYLESHEET).format(encode_path(f"{posixpath.basename(stem)}.css"))
 
-    parts = []
-    if len(entries) > MAX_NEWS_ENTRIES:
-        for number, start in enumerate(range(0, len(entries), MAX_NEWS_ENTRIES), 1):
-            name, batch = f"{stem}-{number}.xml", entries[start : start + MAX_NEWS_ENTRIES]
-            files[name] = template.render(settled, parts=[], entries=batch).encode()
-            parts.append(site_url + encode_path(name))
-    files[options.filename] = template.render(settled, parts=parts, entries=[] if parts else entries).encode()
-    return files
+    def urlset(batch: list[Entry]) -> bytes:
+        urls = ((loc, published.w3c, *(news or _NO_NEWS)) for loc, published, news in batch)
+        return environment.get_template("urlset.xml.jinja").render(prolog=prolog, urls=urls).encode()
+
+    if len(entries) <= MAX_NEWS_ENTRIES:
+        return files | {options.filename: urlset(entries)}
+    parts = {
+        f"{stem}-{number}.xml": urlset(entries[start : start + MAX_NEWS_ENTRIES])
+        for number, start in enumerate(range(0, len(entries), MAX_NEWS_ENTRIES), 1)
+    }
+    locs = [site_url + encode_path(name) for name in parts]
+    index = environment.get_template("index.xml.jinja").render(prolog=prolog, parts=locs)
+    return files | parts | {options.filename: index.encode()}

@@ -4,11 +4,9 @@ from collections import Counter
 from datetime import UTC, datetime, tzinfo
 from typing import NamedTuple
 
-from .selection import Selection
+from .dates import LAST_SHOWN
 from .urls import folder_of, path_below, path_of
-from .verdicts import Judgment, Verdict
-
-_LAST_SHOWN = datetime(9000, 1, 1, tzinfo=UTC).timestamp()
+from .verdicts import Judgment, Selection, Verdict
 
 
 class Report(NamedTuple):
@@ -40,7 +38,7 @@ def summary(selection: Selection, site_url: str, sitemap_url: str, zone: tzinfo 
     clauses = [f"{listed} listed, {counts.total()} left out" + (f" ({reasons})" if reasons else "")]
     if plain := len(selection.entries) - listed:
         clauses.append(f"{plain} kept as {'a plain URL' if plain == 1 else 'plain URLs'}")
-    if selection.next_change is not None and selection.next_change < _LAST_SHOWN:
+    if selection.next_change is not None and selection.next_change < LAST_SHOWN:
         when = datetime.fromtimestamp(selection.next_change, zone or UTC)
         clauses.append(f"next change {when.isoformat(' ', 'minutes')}")
     else:

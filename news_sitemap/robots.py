@@ -8,7 +8,7 @@ from .protocol import MAX_ROBOTS_BYTES
 
 _ADDED = b"# news-sitemap: the next line is managed for you"
 _CREATED = b"# news-sitemap: this file and its next line are managed for you"
-_OURS = re.compile(
+_OURS = (
     rb"(?P<before>\r\n|\n|\r)?(?:%b|%b)"
     rb"(?:\r\n|\n|\r)Sitemap: (?P<url>\S+)(?P<after>\r\n|\n|\r)?" % (_ADDED, _CREATED)
 )
@@ -16,7 +16,7 @@ _OURS = re.compile(
 
 def announced_url(robots: bytes) -> str | None:
     """The sitemap that an earlier build announced."""
-    match = _OURS.search(robots)
+    match = re.search(_OURS, robots) if b"# news-sitemap" in robots else None
     return match["url"].decode("latin-1") if match else None
 
 
@@ -47,5 +47,5 @@ def too_large() -> BadValue:
 
 
 def _without_ours(robots: bytes) -> bytes | None:
-    theirs = _OURS.sub(lambda match: (match["before"] or b"") if match["after"] else b"", robots)
+    theirs = re.sub(_OURS, lambda match: (match["before"] or b"") if match["after"] else b"", robots)
     return None if not theirs and robots.startswith(_CREATED) else theirs

@@ -12,15 +12,7 @@ from .eligibility import Eligibility, refuse_draft
 from .errors import BadValue
 from .options import Options
 from .urls import page_key
-from .verdicts import Entry, Judgment, LeftOut, Verdict
-
-
-class Selection(NamedTuple):
-    entries: list[Entry]  # Newest first.
-    judgments: list[Judgment]
-    archived: int  # Expired at a glance, and so with no judgment of their own.
-    next_change: float | None
-    wants_timezone: bool  # A time of day was dropped for lack of a zone.
+from .verdicts import Entry, Judgment, LeftOut, Selection, Verdict
 
 
 class _Dated(NamedTuple):

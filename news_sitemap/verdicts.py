@@ -47,6 +47,14 @@ class Judgment(NamedTuple):
     entry: Entry | None = None
 
 
+class Selection(NamedTuple):
+    entries: list[Entry]  # Newest first.
+    judgments: list[Judgment]
+    archived: int  # Expired at a glance, and so with no judgment of their own.
+    next_change: float | None
+    wants_timezone: bool  # A time of day was dropped for lack of a zone.
+
+
 class LeftOut(Exception):
     """An article's verdict, from the first test that it fails."""
 

@@ -3,11 +3,11 @@
 import calendar
 import re
 from collections import Counter
-from datetime import date
+from datetime import date, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..dates import Published, Window, duration, read_w3c
+from ..dates import Published, Window, duration, published_anywhere
 from ..errors import BadValue
 from ..headlines import has_parentheses, without_leading_name, without_trailing_name
 from ..languages import sitemap_language_problem
@@ -17,6 +17,10 @@ from ..urls import absolute_url, decode_path, host_of, is_loopback, path_of
 from .findings import Finding
 from .structure import Field, Reader, Record
 
+_W3C = re.compile(
+    r"\d{4}-\d\d-\d\d(T(?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-](?:(?:0\d|1[0-3]):[0-5]\d|14:00)))?",
+    re.ASCII,
+)
 _ORIGIN = re.compile(r"https?://[^/?#]+", re.IGNORECASE)
 _NOT_IN_URL = re.compile(r"""[\s<>"{}|\\^]""")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|<!\[CDATA\[|&(?:#\d+|#[xX][\da-fA-F]+|[a-zA-Z]\w+);")
@@ -145,7 +149,7 @@ def _check_news(
     if field := news.get("publication_date"):
         text, line = field
         try:
-            published = read_w3c(text)
+            published = published_anywhere(_read_w3c(text))
         except BadValue as error:
             findings.append(Finding("bad-date", str(error), file, line, loc))
         else:
@@ -160,6 +164,15 @@ def _check_news(
         if extra := _beside_the_headline(title, name, published):
             findings.append(Finding("title", f"{quoted(title)} holds {extra}", file, line, loc))
     return title, published
+
+
+def _read_w3c(text: str) -> date:
+    try:
+        if match := _W3C.fullmatch(text):
+            return datetime.fromisoformat(text) if match[1] else date.fromisoformat(text)
+    except ValueError:
+        pass
+    raise BadValue(f"{quoted(text)} is not a real date in a form that Google reads")
 
 
 def _beside_the_headline(title: str, name: str, published: Published | None) -> str | None:

@@ -1,0 +1,137 @@
+"""Made-up sites and sitemaps of any size."""
+
+import os
+import random
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
+from html import escape
+
+import yaml
+
+from news_sitemap.protocol import NEWS_NS, SITEMAP_NS
+
+URL = "https://news.example/"
+NOW = datetime.now(UTC).replace(microsecond=0)
+WORDS = "council bridge harbour vote school river market budget festival ferry storm library café R&D".split()  # noqa: SIM905
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def words(number, count):
+    return " ".join(random.Random(number).choices(WORDS, k=count)).capitalize()
+
+
+def moment(number, fresh):
+    """The first `fresh` fall in the window. The rest go back from there at 20 a day."""
+    hours = 1 + 40 * number / fresh if number < fresh else 50 + (number - fresh) * 1.2
+    return (NOW - timedelta(hours=hours)).replace(microsecond=0)
+
+
+def body(number):
+    return "\n\n".join(words(number + paragraph, 60) + "." for paragraph in range(5)) + "\n"
+
+
+def pelican_site(root, count, fresh=40, options=None, subsite=False):
+    for number in range(count):
+        header = (
+            f"Title: {words(number, 7)}\nSlug: s{number}\nDate: {moment(number, fresh):%Y-%m-%d %H:%M}\n"
+            f"Category: c{number % 8}\nTags: t{number % 30}, u{number % 11}\n"
+        )
+        write(root / f"content/s{number}.md", f"{header}\n{body(number)}")
+        if subsite and number % 2:
+            write(root / f"content/s{number}-pt.md", f"{header}Lang: pt\n\n{body(number)}")
+    feeds = (
+        "FEED_ALL_ATOM",
+        "CATEGORY_FEED_ATOM",
+        "TRANSLATION_FEED_ATOM",
+        "AUTHOR_FEED_ATOM",
+        "AUTHOR_FEED_RSS",
+    )
+    settings = {
+        "SITENAME": "Gazette",
+        "SITEURL": URL.rstrip("/"),
+        "TIMEZONE": "UTC",
+        "PATH": "content",
+        "PLUGINS": ["i18n_subsites"] * subsite + ["sitemap", "news_sitemap"],
+        "NEWS_SITEMAP": options or {},
+        **({"I18N_SUBSITES": {"pt": {}}} if subsite else {}),
+        **dict.fromkeys(feeds),
+    }
+    write(root / "pelicanconf.py", "".join(f"{key} = {value!r}\n" for key, value in settings.items()))
+
+
+def material_site(root, count, fresh=40, options=None, i18n=False):
+    """A blog or, with `i18n`, dated pages in two languages: the two do not work together."""
+    folder = root / ("docs/news" if i18n else "docs/blog/posts")
+    for number in range(count):
+        when = f"{moment(number, fresh):%Y-%m-%d %H:%M:%S}"
+        date = when if i18n else f"\n  created: {when}"
+        header = f"---\ndate: {date}\nslug: s{number}\ncategories: [c{number % 8}]\n---\n"
+        for suffix in ("", ".pt") if i18n and number % 2 else ("",):
+            write(folder / f"s{number}{suffix}.md", f"{header}# {words(number, 7)}\n\n{body(number)}")
+    write(root / "docs/index.md", "# Home\n")
+    languages = [{"locale": "en", "name": "en", "default": True}, {"locale": "pt", "name": "pt"}]
+    dates = {"as_creation": "date" if i18n else "date.created", "as_update": "date"}
+    settings = {
+        "site_name": "Gazette",
+        "site_url": URL,
+        "theme": {"name": "material", "font": False},
+        "nav": ["index.md"] if i18n else ["index.md", {"Blog": ["blog/index.md"]}],
+        "not_in_nav": "*",
+        "plugins": [
+            {"i18n": {"languages": languages}} if i18n else "blog",
+            {"rss": {"use_git": False, "match_path": ".*/s.*", "date_from_meta": dates}},
+            {"news-sitemap": {"timezone": "UTC", **(options or {})}},
+        ],
+    }
+    write(root / "mkdocs.yml", yaml.safe_dump(settings))
+
+
+def material_pages(root, count, fresh=40, padding=0):
+    """A page that Material really built, copied under other dates. Returns the built folder."""
+    material_site(root, 1)
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "-q"], cwd=root, check=True, capture_output=True)
+    [built] = (root / "site/blog").glob("2*/*/*/s0/index.html")
+    address, stamp = built.parent.relative_to(root / "site").as_posix(), str(moment(0, 40))
+    page = built.read_text(encoding="utf-8").replace(
+        "</article>", f"<p>{words(0, 9)}</p>" * padding + "</article>"
+    )
+    assert stamp in page
+    for number in range(count):
+        path = root / f"pages/s{number}/index.html"
+        if number < 10_000:
+            write(path, page.replace(stamp, str(moment(number, fresh))).replace(address, f"s{number}"))
+        else:  # Links spare the disk.
+            path.parent.mkdir()
+            os.link(root / f"pages/s{5000 + number % 5000}/index.html", path)
+    return root / "pages"
+
+
+ENTRY = """  <url>
+    <loc>{}2026/story-{}/</loc>
+    <news:news>
+      <news:publication>
+        <news:name>Gazette</news:name>
+        <news:language>en</news:language>
+      </news:publication>
+      <news:publication_date>{}</news:publication_date>
+      <news:title>{}</news:title>
+    </news:news>
+  </url>
+"""
+
+
+def sitemaps(root, parts):
+    names = f'xmlns="{SITEMAP_NS}" xmlns:news="{NEWS_NS}"'
+    for part in range(parts):
+        entries = "".join(
+            ENTRY.format(URL, number, moment(number, parts * 1000).isoformat(), escape(words(number, 7)))
+            for number in range(part * 1000, part * 1000 + 1000)
+        )
+        write(root / f"news-sitemap-{part}.xml", f"<urlset {names}>\n{entries}</urlset>\n")
+    locs = "".join(f"<sitemap><loc>{URL}news-sitemap-{part}.xml</loc></sitemap>\n" for part in range(parts))
+    write(root / "news-sitemap.xml", f"<sitemapindex {names}>\n{locs}</sitemapindex>\n")

@@ -1,0 +1,212 @@
+"""Measures news-sitemap beside its peers, and prints Markdown tables.
+
+    python benchmarks/run.py [--repeats N] [targets] [others] [growth] [--only WORD]
+
+The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import compileall
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from statistics import median
+
+import inputs
+
+HERE = Path(__file__).resolve().parent
+COMMAND = Path(sys.executable).with_name("news-sitemap")
+PLUGINS = {
+    "pelican": ("pelican.plugins.news_sitemap", "pelican.plugins.sitemap"),
+    "mkdocs": ("mkdocs_news_sitemap.plugin", "mkdocs_rss_plugin.plugin"),
+}
+ENVIRONMENT = {**os.environ, "NEWS_SITEMAP_NOW": inputs.NOW.isoformat()}
+# A child's peak memory starts from its parent's, so a small process starts each one and reports on it.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+"""
+
+
+def process(expected, *command, cwd=None, **environment):
+    """The CPU seconds and peak bytes of a whole process, which must print what is expected."""
+    done = subprocess.run(
+        [sys.executable, "-c", LAUNCHER, *map(str, command)],
+        cwd=cwd,
+        env=ENVIRONMENT | environment,
+        capture_output=True,
+        text=True,
+    )
+    output = done.stdout + done.stderr
+    if done.returncode or expected not in output:
+        sys.exit(f"{command} did not print {expected!r}:\n{output[-2000:]}")
+    return tuple(map(float, done.stdout.splitlines()[-1].split()))
+
+
+# Each of these makes its input and returns a function that measures ours and the peer once.
+
+
+def plugin(host, root, count, listed=40, **site):
+    (inputs.pelican_site if host == "pelican" else inputs.material_site)(root, count, **site)
+
+    def measure(memory=False):
+        command = sys.executable, HERE / "probe.py", host, "cost.json", *PLUGINS[host]
+        process(f" {listed} listed" if listed else "", *command, cwd=root, PROBE_MEMORY="1" * memory)
+        return tuple(json.loads((root / "cost.json").read_text()).values())
+
+    return measure
+
+
+def beside(ours, peer=None):
+    def measure(memory=False):
+        return process(*ours)[memory], peer and process(*peer)[memory]
+
+    return measure
+
+
+def check(root, parts):
+    inputs.sitemaps(root, parts)
+    return beside(
+        (f"{parts * 1000:,} URLs in {parts + 1} files: no problems", COMMAND, "check", root),
+        (str(parts * 1000), sys.executable, HERE / "peers.py", "usp", root),
+    )
+
+
+def build(root, count, fresh=40, padding=0):
+    folder = inputs.material_pages(root, count, fresh, padding)
+    return beside(
+        (f" {fresh} listed", COMMAND, "build", folder, "--site-url", inputs.URL),
+        (str(count), sys.executable, HERE / "peers.py", "lxml", folder),
+    )
+
+
+def pages_over_http(root, count):
+    folder = inputs.material_pages(root, count, fresh=count)
+    process("listed", COMMAND, "build", folder, "--site-url", inputs.URL)
+    handler = type("Quiet", (SimpleHTTPRequestHandler,), {"log_message": lambda *_: None})
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    address = f"http://127.0.0.1:{server.server_port}/"
+    return beside(
+        (f"{count:,} pages: no problems", COMMAND, "check", address, "--pages", "--site-url", inputs.URL)
+    )
+
+
+def help_text(root):
+    return beside(("Usage", COMMAND, "--help"))
+
+
+pelican, material = partial(plugin, "pelican"), partial(plugin, "mkdocs")
+SITEMAP, RSS, USP, LXML = "pelican-sitemap", "mkdocs-rss-plugin", "ultimate-sitemap-parser", "lxml"
+TARGETS = [
+    ("Pelican, 8,000 articles", partial(pelican, count=8000), SITEMAP, 0.25),
+    ("Pelican, 2,000 articles", partial(pelican, count=2000), SITEMAP, 0.5),
+    ("Material blog, 2,000 posts", partial(material, count=2000), RSS, 0.1),
+    ("`check`, 50,000 entries", partial(check, parts=50), USP, 0.5),
+    ("`build`, 10,000 Material pages", partial(build, count=10_000), LXML, 0.5),
+]
+OFF, ALWAYS, EXPLAIN = {"enabled": False}, {"keep_expired": "always"}, {"explain": True}
+OTHERS = [
+    ("Pelican, 200 articles", partial(pelican, count=200), SITEMAP, None),
+    ("Pelican, 200, disabled", partial(pelican, count=200, options=OFF, listed=0), SITEMAP, None),
+    ("Pelican, 5,000, all fresh", partial(pelican, count=5000, fresh=5000, listed=5000), SITEMAP, None),
+    ("Pelican, 2,000, `keep_expired: always`", partial(pelican, count=2000, options=ALWAYS), SITEMAP, None),
+    ("Pelican, 2,000, `explain`", partial(pelican, count=2000, options=EXPLAIN), SITEMAP, None),
+    ("Pelican, 2,000, with a subsite", partial(pelican, count=2000, subsite=True, listed=60), SITEMAP, None),
+    ("Material blog, 200 posts", partial(material, count=200), RSS, None),
+    ("Material blog, 200, disabled", partial(material, count=200, options=OFF, listed=0), RSS, None),
+    ("Material, 500, with static-i18n", partial(material, count=500, i18n=True, listed=60), RSS, None),
+    ("`check`, 1,000 entries", partial(check, parts=1), USP, None),
+    ("`build`, 200 pages", partial(build, count=200), LXML, None),
+    ("`build`, 5,000 pages, all fresh", partial(build, count=5000, fresh=5000), LXML, None),
+    ("`check --pages`, 1,000 pages over HTTP", partial(pages_over_http, count=1000), None, None),
+    ("`--help`", help_text, None, None),
+]
+GROWTH = [
+    ("Pelican, 2,000 articles", partial(pelican, count=2000), partial(pelican, count=20_000)),
+    ("Material blog, 200 posts", partial(material, count=200), partial(material, count=2000)),
+    ("`check`, 50,000 entries", partial(check, parts=50), partial(check, parts=500)),
+    ("`build`, 10,000 pages", partial(build, count=10_000), partial(build, count=100_000)),
+    (
+        "`build`, 1,000 pages, by their size",
+        partial(build, count=1000),
+        partial(build, count=1000, padding=2200),
+    ),
+]
+
+
+def row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def header(*cells):
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def ms(seconds):
+    return f"{seconds * 1000:,.0f} ms"
+
+
+def compare(cases, repeats):
+    """Whether every target was met."""
+    header("Work", "Ours", "Peer", "Peer's", "Ratio", "Target")
+    met = True
+    for name, prepare, peer, target in cases:
+        with tempfile.TemporaryDirectory() as root:
+            measure = prepare(Path(root))
+            ours, theirs = zip(*(measure() for _ in range(repeats)), strict=True)
+        if not peer:
+            row(name, ms(median(ours)), "", "", "", "")
+            continue
+        ratio = median(ours) / median(theirs)
+        missed = bool(target) and ratio > target
+        met &= not missed
+        goal = f"{target}x" + " MISSED" * missed if target else ""
+        row(name, ms(median(ours)), peer, ms(median(theirs)), f"{ratio:.2f}x", goal)
+    return met
+
+
+def grow(cases):
+    header("Work", "CPU", "At ten times", "Peak memory", "At ten times")
+    for name, *sizes in cases:
+        cpu, memory = [], []
+        for prepare in sizes:
+            with tempfile.TemporaryDirectory() as root:
+                measure = prepare(Path(root))
+                cpu.append(ms(measure()[0]))
+                memory.append(f"{measure(memory=True)[0] / 2**20:,.1f} MB")
+        row(name, *cpu, *memory)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", default=["targets"], help="targets, others or growth")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--only", default="", help="the rows whose name holds this")
+    arguments = parser.parse_args()
+    # As an install does. An editable one would otherwise be timed compiling our source.
+    for package in HERE.parent.glob("*news_sitemap"):
+        compileall.compile_dir(package, quiet=1)
+    met = True
+    for table in arguments.tables:
+        cases = {"targets": TARGETS, "others": OTHERS, "growth": GROWTH}[table]
+        cases = [case for case in cases if arguments.only in case[0]]
+        if table == "growth":
+            grow(cases)
+        else:
+            met &= compare(cases, arguments.repeats)
+    sys.exit(not met)
+
+
+if __name__ == "__main__":
+    main()
