@@ -21,6 +21,8 @@ from news_sitemap.urls import absolute_url
 from .editions import Edition
 from .sources import Source, inherited, read_source
 
+_SCHEDULED = "scheduled: draft_if_future_date holds it until its date"
+
 
 def articles(editions: list[Edition], options: Options) -> Iterator[Article]:
     for edition in editions:
@@ -50,7 +52,7 @@ def _why_unpublished(file: File, edition: Edition) -> str:
             return "draft: true"
         held = draft is None and file.src_uri.startswith(edition.folders_holding_future_posts)
         if held and page.config.date.created > datetime.datetime.now(datetime.UTC):
-            return "draft_if_future_date"
+            return _SCHEDULED
     elif file.src_uri.startswith(edition.post_folders) and hasattr(file, "locale"):
         return "Material's blog builds no posts beside static-i18n"
     return "draft_docs or exclude_docs leaves it out" if file.inclusion.is_excluded() or not page else ""
@@ -62,6 +64,7 @@ class MkDocsArticle(Article):
         self._page: Any = file.page
         self.source = file.src_uri
         self.draft = _why_unpublished(file, edition)
+        self.is_scheduled = self.draft == _SCHEDULED
         if edition.post_folders and not _is_post(self._page):
             self.not_news = "not a post of the blog"
         # static-i18n's attributes.

@@ -35,6 +35,7 @@ class Article(ABC):
     day: datetime.date | None = None  # No earlier than the day in `date()`. None if not known at a glance.
     zone: datetime.tzinfo | None = None  # Where it differs from the site's.
     draft: str = ""  # Why the host does not publish it.
+    is_scheduled: bool = False  # The host holds it as a draft only until its date.
     not_news: str = ""  # Why it is left out when there is no `include`.
     fallback_copy: str = ""  # Which other language's tree this copy is in.
 

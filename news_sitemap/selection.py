@@ -33,6 +33,7 @@ class _Selector:
         self.eligibility = Eligibility(site, site_url, options)
         self.judgments: list[Judgment] = []
         self.taken: dict[str, str] = {}
+        self.scheduled: list[float] = []
         self.wants_timezone = False
 
     def select(self, articles: Iterable[Article]) -> Selection:
@@ -67,6 +68,8 @@ class _Selector:
             if article.draft:
                 recent = article.day is not None and article.day >= first_day
                 self.judgments.append(Judgment(article.source, Verdict.DRAFT, article.draft, recent))
+                if article.is_scheduled and isinstance(due := self._published(article), Published):
+                    self.scheduled.append(due.begins)
             elif skim and article.day and article.day < first_day:
                 archive.append(article)
             elif isinstance(published := self._published(article), Published):
@@ -152,13 +155,14 @@ class _Selector:
         return {id(best[0]): best[1]} if best else {}
 
     def _next_change(self, listed: list[Entry], future: list[_Dated]) -> float | None:
-        expiry = min((entry.published.instant + self.window.hours * HOUR for entry in listed), default=None)
+        expiries = [entry.published.instant + self.window.hours * HOUR for entry in listed]
+        soonest = min(expiries + [due for due in self.scheduled if due > self.window.now], default=None)
         for article, published in sorted(future, key=lambda item: item.published.begins):
-            if expiry is not None and published.begins >= expiry:
+            if soonest is not None and published.begins >= soonest:
                 break
             if self._plain_url(article, published):
                 return published.begins
-        return expiry
+        return soonest
 
 
 def _newest_first(entry: Entry) -> tuple[float, str]:

@@ -23,6 +23,7 @@ from .editions import Edition
 
 # A date in the header of a Markdown, reStructuredText or HTML source.
 _DATE_LINE = r"""(?im)^:?date:[ \t]*(\S.*)|<meta\s+name=["']date["']\s+content=["']([^"']+)"""
+_SCHEDULED = "scheduled: WITH_FUTURE_DATES holds it until its date"
 
 
 def articles(editions: list[Edition]) -> Iterator[Article]:
@@ -38,7 +39,8 @@ def articles(editions: list[Edition]) -> Iterator[Article]:
         for content in edition.unpublished():
             if not homes or homes[content.source_path] is edition:
                 article = PelicanArticle(content, edition, is_main, default_date)
-                article.draft = _why_unpublished(content)
+                article.draft = _why_unpublished(content, edition)
+                article.is_scheduled = article.draft == _SCHEDULED
                 yield article
     yield from (SkippedArticle(source, editions[0]) for source in editions[0].skipped())
 
@@ -54,10 +56,12 @@ def _homes(editions: list[Edition]) -> dict[str, Edition]:
     return homes
 
 
-def _why_unpublished(content: Any) -> str:
+def _why_unpublished(content: Any, edition: Edition) -> str:
     if str(content.metadata.get("status")).lower() == content.status:
         return f"Status: {content.status}"
-    return f"Pelican made it a {content.status}, by WITH_FUTURE_DATES or through a plugin"
+    if not edition.settings["WITH_FUTURE_DATES"]:
+        return _SCHEDULED
+    return f"a plugin set its status to {content.status}"
 
 
 def _default_date(edition: Edition) -> object:
