@@ -41,9 +41,8 @@ def for_mkdocs(slug, story, date):
     header = {key: story[key] for key in ("tags", "lang", "image", "draft") if key in story}
     picture = f"![A drawing of the bridge](..{story['image']})\n\n" if "image" in story else ""
     body = f"# {story['title']}\n\n{picture}{story.content}\n"
-    return frontmatter.dumps(
-        frontmatter.Post(body, date=date, slug=slug, categories=[story["category"]], **header)
-    )
+    header |= {"date": date, "slug": slug, "categories": [story["category"]]}
+    return frontmatter.dumps(frontmatter.Post(body, **header))
 
 
 HOSTS = {
@@ -71,11 +70,8 @@ def build(host, url, output, now):
 def show(sitemap):
     print(f"\n{os.path.relpath(sitemap)} lists:")
     for url in ElementTree.parse(sitemap).iterfind("{*}url"):
-        print(
-            " ",
-            *(url.findtext(f".//{{*}}{tag}") for tag in ("publication_date", "language", "title")),
-            sep="  ",
-        )
+        tags = ("publication_date", "language", "title")
+        print("", *(url.findtext(f".//{{*}}{tag}") for tag in tags), sep="  ")
 
 
 def main():

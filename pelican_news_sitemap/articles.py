@@ -16,7 +16,7 @@ from news_sitemap.article import Article, Undated
 from news_sitemap.front_matter import FrontMatter
 from news_sitemap.headlines import title_text
 from news_sitemap.pages import Page, find_file, read_page
-from news_sitemap.urls import absolute_url, encode_path, files_serving, in_site, path_below
+from news_sitemap.urls import absolute_url, encode_path, files_serving, in_site, path_below, without_index
 from news_sitemap.verdicts import LeftOut, Verdict
 
 from .editions import Edition
@@ -120,7 +120,7 @@ class PelicanArticle(Article):
         written, save_as = self._edition.address(self._content)
         if not root:
             return None, None
-        path = written or save_as
+        path = written or without_index(save_as)
         if not path.startswith("//") and not save_as.startswith(path.lstrip("/")):
             path = in_site(path, root) if path.startswith("/") else path
         if not path.startswith("//") and _is_saved_as(path.lstrip("/"), save_as):

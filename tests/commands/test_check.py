@@ -1,0 +1,210 @@
+import gzip
+import os
+import pty
+import subprocess
+
+import pytest
+from helpers import BIN, URL, broken_rules, command, findings, index_xml, put, sitemap_xml, url_xml
+
+GOOD = sitemap_xml(url_xml())
+
+
+def check(tmp_path, text, *flags):
+    return broken_rules(put(tmp_path / "map.xml", text), *flags)
+
+
+@pytest.mark.parametrize(
+    ("field", "rule", "values"),
+    [
+        ("date", None, ["2026-06-13T12:00Z", " 2026-06-15T12:00:00.5+01:00", "2026-06-14", "2026-06-16"]),
+        ("date", "bad-date", ["2026-06-15T09:00", "2026-06-15 09:00Z", "2026-06", "2026-06-31", "2026-06-15T09:00+0100", "2026-06-15T24:00Z", "20260615"]),
+        ("date", "expired", ["2026-06-13T11:59:59Z", "2026-06-12", "0001-01-01T00:00+14:00"]),
+        ("date", "future", ["2026-06-15T12:00:01Z", "2026-06-17"]),
+        ("language", None, ["ger", "fil", "zh-cn", "no"]),
+        ("language", "bad-language", ["zh", "und", "jp", "en-US", "EN", "zh-hk", "qaa", "English"]),
+        ("name", "bad-name", ["Gazette (UK)"]),
+        ("name", "missing-tag", ["", "\n "]),
+        ("loc", None, [f"\n {URL}é/?a=1&amp;b ", "HTTP://GAZETTE.example"]),
+        ("loc", "bad-url", ["a/", "//a.example/", "ftp://a.example/", "https:///a", "http://[::1]/", "http://a.localhost:8/", URL + "a b", URL + "{a}", URL.ljust(2048, "a")]),
+        ("title", None, ["Gazette turns ten", "a &lt; b &amp; c", "The 2026 budget", "<![CDATA[R&D]]>"]),
+        ("title", "title", ["Rain - Gazette", "GAZETTE: Rain", "Rain, June 15, 2026", "Rain 15/06/2026", "<![CDATA[<b>Rain</b>]]>", "A <n:b>b</n:b>", "R&amp;amp;D"]),
+        ("more", "retired-tag", ["<n:genres>Blog</n:genres>"]),
+        ("more", "repeated-tag", ["<n:publication_date>2026-06-15</n:publication_date>"]),
+    ],
+)  # fmt: skip
+def test_values(tmp_path, field, rule, values):
+    found = {value: check(tmp_path, sitemap_xml(url_xml(**{field: value}))) for value in values}
+    assert found == {value: [rule] if rule else [] for value in values}
+
+
+@pytest.mark.parametrize(
+    ("rule", "text"),
+    [
+        ("empty", sitemap_xml()),
+        ("namespace", GOOD.replace("sitemap/0.9", "sitemap/0.84")),
+        ("namespace", GOOD.replace("n:title", "title")),
+        ("namespace", "<rss><channel/></rss>"),
+        ("missing-tag", GOOD.replace("n:title", "n:headline")),
+        ("missing-tag", GOOD.replace("loc>", "link>")),
+        ("duplicate", sitemap_xml(url_xml(), url_xml())),
+        ("too-many", sitemap_xml(*(url_xml(f"{URL}{number}") for number in range(1001)))),
+        ("too-many", sitemap_xml(*(f"<url><loc>{URL}{number}</loc></url>" for number in range(50_001)))),
+        ("bad-url", sitemap_xml(url_xml("https://b.example/"), url_xml(), url_xml(URL + "b/"))),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_files(tmp_path, rule, text):
+    assert check(tmp_path, text) == [rule]
+
+
+@pytest.mark.parametrize(
+    ("cause", "content"),
+    [
+        ("empty", ""),
+        ("not well-formed", "Not found"),
+        ("not well-formed", sitemap_xml(url_xml(date="1999-01-01"), url_xml())[:-30]),
+        ("not well-formed", GOOD.replace("runs", "&nbsp;")),
+        ("not well-formed", GOOD.replace("runs", "é").encode("latin-1")),
+        ("HTML", "<!DOCTYPE html><title>404</title>"),
+        ("UTF-16", GOOD.encode("utf-16")),
+        ("ISO-8859-1", '<?xml version="1.0" encoding="ISO-8859-1"?>' + GOOD),
+        ("gzip", gzip.compress(GOOD.encode(), mtime=0)[:-20]),
+        ("DTD", '<!DOCTYPE urlset [<!ENTITY x SYSTEM "secret.txt">]>' + GOOD.replace("runs", "&x;")),
+    ],
+    ids=range(10),
+)
+def test_what_is_no_sitemap_gets_one_finding_with_the_cause(tmp_path, cause, content):
+    put(tmp_path / "secret.txt", "hunter2")
+    [finding] = findings(put(tmp_path / "map.xml", content))
+    assert finding["rule"] == "malformed"
+    assert cause in finding["message"]
+    assert "hunter2" not in finding["message"]
+
+
+def test_a_bom_crlf_and_gzip_change_nothing(tmp_path):
+    text = sitemap_xml(url_xml(), url_xml(URL + "b/", language="jp"))
+    expected = findings(put(tmp_path / "map.xml", text))
+    assert [(finding["line"], finding["loc"]) for finding in expected] == [(3, URL + "b/")]
+    for content in ("\ufeff" + text.replace("\n", "\r\n"), gzip.compress(text.encode())):
+        assert findings(put(tmp_path / "map.xml", content)) == expected
+
+
+def test_an_index(tmp_path):
+    put(tmp_path / "a.xml", GOOD)
+    put(tmp_path / "parts/b c.xml", GOOD)
+    put(tmp_path / "cut.xml", GOOD[:-5])
+    names = ("a.xml", "parts/b%20c.xml", "cut.xml", "gone.xml", "map.xml")
+    found = findings(put(tmp_path / "map.xml", index_xml(*(f"{URL}sub/{name}" for name in names))))
+    assert [(finding["rule"], os.path.basename(finding["file"]), finding["line"]) for finding in found] == [
+        ("duplicate", "b c.xml", 2),
+        ("malformed", "cut.xml", 3),
+        ("missing-file", "map.xml", 5),
+        ("nested-index", "map.xml", 6),
+    ]
+
+
+def test_an_index_cannot_lead_out_of_its_folder(tmp_path):
+    put(tmp_path / "outside.xml", sitemap_xml(url_xml(language="jp")))
+    index = put(tmp_path / "site/map.xml", index_xml(URL + "%2e%2e/outside.xml"))
+    assert broken_rules(index) == ["unreachable"]
+
+
+def test_a_folder_falls_back_on_the_news_sitemaps_in_robots_txt(tmp_path):
+    assert command("check", tmp_path).status == 2
+    put(tmp_path / "robots.txt", f"Sitemap: {URL}all.xml\nsitemap: {URL}index.xml\nSitemap: {URL}gone.xml")
+    put(tmp_path / "all.xml", sitemap_xml("<url><loc>relative</loc></url>").replace("sitemap-news", "other"))
+    put(tmp_path / "index.xml", index_xml(URL + "all.xml", URL + "fresh.xml"))
+    put(tmp_path / "fresh.xml", sitemap_xml(url_xml(language="jp")))
+    assert broken_rules(tmp_path) == ["bad-language"]
+
+
+def test_site_url_gives_the_host_and_the_folder(tmp_path):
+    assert check(tmp_path, GOOD, "--site-url", "https://b.example") == ["bad-url"]
+    assert check(tmp_path, GOOD, "--site-url", URL + "news/") == ["out-of-scope"]
+
+
+@pytest.mark.parametrize(
+    ("robots", "blocked"),
+    [
+        ("User-agent: *\nDisallow: /a", True),
+        ("\ufeffUser-agent: Googlebot\r\nDisallow: /\r\n\r\nUser-agent: *\r\nAllow: /", True),
+        ("User-agent: Googlebot\nDisallow: /\n\nUser-agent: googlebot-news\nAllow: /", False),
+        ("User-agent: Googlebot-Image\nDisallow: /", False),
+    ],
+)
+def test_robots_txt_as_googlebot_news_reads_it(tmp_path, robots, blocked):
+    put(tmp_path / "robots.txt", robots)
+    put(tmp_path / "a/index.html", "<h2>Ferry runs again!</h2>")
+    assert check(tmp_path, GOOD, "--pages") == ["blocked"] * blocked
+
+
+@pytest.mark.parametrize(
+    ("listed", "stated", "agree"),
+    [
+        ("2026-06-15T09:00+02:00", "2026-06-15T07:00:30Z", True),
+        ("2026-06-15T09:00+02:00", "2026-06-15 09:00:00+00:00", True),
+        ("2026-06-15T09:00+02:00", "2026-06-15", True),
+        ("2026-06-15", "2026-06-15T23:00:00-05:00", True),
+        ("2026-06-15T09:00+02:00", "2026-06-15T09:00:00+01:00", False),
+        ("2026-06-15", "2026-06-14T09:00:00Z", False),
+    ],
+)
+def test_a_pages_date(tmp_path, listed, stated, agree):
+    put(
+        tmp_path / "a/index.html",
+        f'<title>Ferry runs again</title><meta property="article:published_time" content="{stated}">',
+    )
+    assert check(tmp_path, sitemap_xml(url_xml(date=listed)), "--pages") == (
+        [] if agree else ["date-mismatch"]
+    )
+
+
+def test_repeats_are_grouped(tmp_path):
+    stale = put(tmp_path / "map.xml", sitemap_xml(*(url_xml(f"{URL}{n}", "2026-01-01") for n in range(900))))
+    text, github = (command("check", stale, "--format", form).log.splitlines() for form in ("text", "github"))
+    assert text[0] == "error: expired (900)"
+    assert len(text) < 15
+    assert (len(github), len(findings(stale))) == (11, 900)
+
+
+@pytest.mark.parametrize("form", ["text", "json", "github"])
+def test_text_from_the_file_stays_text(tmp_path, form):
+    language = "[red]x&#13;\n::warning::y ##[error] %0A \u009b"
+    log = command(
+        "check", put(tmp_path / "a,b.xml", sitemap_xml(url_xml(language=language))), "--format", form
+    ).log
+    assert "[red]x" in log
+    assert not any(mark in log for mark in ("\r", "\n::warning", "##[", "\u009b"))
+    if form == "github":
+        assert log.startswith(f"::error file={tmp_path}/a%2Cb.xml,line=2,title=bad-language::")
+        assert "%250A" in log
+
+
+@pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
+def test_a_terminal_gets_colour_and_a_progress_bar(tmp_path, no_color, coloured):
+    sitemap, (reader, terminal) = put(tmp_path / "map.xml", GOOD), pty.openpty()
+    env = os.environ | {"TERM": "xterm", "NO_COLOR": no_color, "COLUMNS": "80"}
+    with subprocess.Popen(
+        [BIN / "news-sitemap", "check", sitemap, "--pages"], stdout=terminal, stderr=terminal, env=env
+    ):
+        shown = b""
+        while b"Checked" not in shown:
+            shown += os.read(reader, 4096)
+    for descriptor in (reader, terminal):
+        os.close(descriptor)
+    assert b"Checking pages" in shown
+    assert (b"\x1b[1;31merror: no-page" in shown) == coloured
+
+
+@pytest.mark.parametrize(
+    "arguments", [["gone.xml"], [__file__, "--now", "noon"], [__file__, "--site-url", "a.example"]]
+)
+def test_it_says_why_it_could_not_run(arguments):
+    outcome = command("check", *arguments)
+    assert outcome.status == 2
+    assert arguments[-1] in outcome.log
+
+
+def test_help_and_version():
+    assert all("Examples:" in command(*words, "--help").log for words in ([], ["check"], ["build"]))
+    assert command("--version").log.startswith("news-sitemap, version 0.")

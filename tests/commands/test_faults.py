@@ -1,0 +1,179 @@
+"""Real processes that are killed, run out of room, or meet input past a limit."""
+
+import gzip
+import itertools
+import os
+import resource
+import shutil
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from helpers import TODAY, URL, entries, execute, put, sitemap_xml, snapshot, url_xml
+from newsrooms import MkDocs
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits on a process")
+
+PAGE = f'<html lang=en><meta property="article:published_time" content="{TODAY}Z"><h1>Ferry runs</h1>'
+BUILD = "--site-url", URL, "--publication-name", "Gazette"
+ROBOTS = b"User-agent: *\nDisallow: /private/\n"
+# Publishes so many stories, and dies just before the file operation with the given number.
+KILLED = """
+import os, signal, sys
+from pathlib import Path
+from helpers import Story, publish
+folder, count, fatal = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+steps = iter(range(1000))
+def hook(event, arguments):
+    changes = event in ("os.rename", "os.remove") or (event == "open" and arguments[1] == "x")
+    if changes and str(arguments[0]).startswith(folder) and os.path.lexists(arguments[0]) != (event == "open"):
+        if next(steps) == fatal:
+            os.kill(os.getpid(), signal.SIGKILL)
+sys.addaudithook(hook)
+publish(Path(folder), *(Story(f"s{number}") for number in range(count)))
+"""
+
+
+def publish_until(folder, count, step=-1):
+    return execute("python", "-c", KILLED, folder, count, step, cwd=Path(__file__).parent.parent).status
+
+
+@pytest.mark.parametrize(("before", "after"), [(1, 1001), (2001, 1001), (1001, 1)])
+def test_killed_at_each_step(tmp_path, before, after):
+    start, wanted = tmp_path / "start", tmp_path / "wanted"
+    put(start / "robots.txt", ROBOTS)
+    publish_until(start, before)
+    put(start / "robots.txt", ROBOTS)
+    publish_until(shutil.copytree(start, wanted), after)
+    for step in itertools.count():
+        folder = shutil.copytree(start, tmp_path / str(step))
+        if (status := publish_until(folder, after, step)) == 0:
+            break
+        assert status == -signal.SIGKILL
+        assert entries(folder / "news-sitemap.xml")  # Whole, and so is each part that it names.
+        assert (folder / "robots.txt").read_bytes().startswith(ROBOTS)
+        publish_until(folder, after)
+        assert snapshot(folder) == snapshot(wanted)
+    assert step >= 6
+
+
+def limited(kind, most):
+    return lambda: resource.setrlimit(kind, (most, most))
+
+
+def test_out_of_room_nothing_changes(tmp_path):
+    put(tmp_path / "a.html", PAGE)
+    execute("news-sitemap", "build", tmp_path, *BUILD)
+    put(tmp_path / "b.html", PAGE)
+    put(tmp_path / "robots.txt", ROBOTS * 100)
+    before = snapshot(tmp_path)
+    for room, name in ((100, "news-sitemap.xml"), (2000, "robots.txt")):
+        outcome = execute(
+            "news-sitemap", "build", tmp_path, *BUILD, preexec_fn=limited(resource.RLIMIT_FSIZE, room)
+        )
+        assert outcome.status == 2
+        assert f"cannot write {tmp_path / name}" in outcome.log
+        assert snapshot(tmp_path) == before
+
+
+# Root may write anywhere, so the process gives that up, once it has imported what it needs.
+UNPRIVILEGED = """
+import os, sys
+from news_sitemap.cli import main
+main(sys.argv[1:], standalone_mode=False)
+os.chmod(sys.argv[2], 0o555)
+if os.geteuid() == 0:
+    import jinja2
+    source = jinja2.FileSystemLoader.get_source
+    def then_drop_root(*arguments):
+        try:
+            return source(*arguments)
+        finally:
+            os.setuid(65534)
+    jinja2.FileSystemLoader.get_source = then_drop_root
+main([*sys.argv[1:], "--max-age-hours", "1"])
+"""
+
+
+def test_a_read_only_folder():
+    with tempfile.TemporaryDirectory() as name:
+        folder = put(Path(name, "a.html"), PAGE).parent
+        outcome = execute("python", "-c", UNPRIVILEGED, "build", folder, *BUILD)
+        assert outcome.status == 2
+        assert f"cannot write {folder}/news-sitemap.xml (Permission denied)" in outcome.log
+        assert [entry["title"] for entry in entries(folder / "news-sitemap.xml")] == ["Ferry runs"]
+        assert sorted(os.listdir(folder)) == ["a.html", "news-sitemap.xml", "robots.txt"]
+
+
+def capped():
+    """Five seconds of CPU, and less memory than the inputs would take if they were held."""
+    limited(resource.RLIMIT_CPU, 5)()
+    limited(resource.RLIMIT_DATA, 150 * 2**20)()
+
+
+def laughs():
+    levels = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
+    return f'<!DOCTYPE urlset [<!ENTITY e0 "ha">{levels}]>' + sitemap_xml(url_xml(title="&e10;"))
+
+
+SITEMAPS = {
+    "a gigabyte, packed": (lambda: gzip.compress(b" " * 2**24, 1) * 64, "too-large"),
+    "one huge entry": (lambda: sitemap_xml(url_xml(more="<a/>" * 10_000_000)), "too-large"),
+    "deep": (lambda: sitemap_xml("<a>" * 1_000_000), "malformed"),
+    "entities": (laughs, "malformed"),
+}
+
+
+@pytest.mark.parametrize("case", SITEMAPS)
+def test_a_sitemap_past_a_limit(tmp_path, case):
+    content, rule = SITEMAPS[case]
+    outcome = execute("news-sitemap", "check", put(tmp_path / "map.xml", content()), preexec_fn=capped)
+    assert (outcome.status, outcome.log.splitlines()[0]) == (1, f"error: {rule}")
+
+
+def test_pages_and_robots_txt_past_a_limit_cost_only_themselves(tmp_path):
+    put(tmp_path / "good.html", PAGE)
+    put(tmp_path / "deep.html", PAGE + "<div>" * 500_000)
+    put(tmp_path / "title.html", PAGE.replace("runs", "runs " * 100_000))
+    put(tmp_path / "date.html", PAGE.replace(TODAY, "1 " * 100_000))
+    put(tmp_path / ("é" * 120) / ("é" * 120) / ("é" * 120) / "url.html", PAGE)
+    for name in ("large.html", "robots.txt"):
+        os.truncate(put(tmp_path / name, PAGE), 2**30)
+    sitemap = tmp_path / "news-sitemap.xml"
+    outcome = execute("news-sitemap", "build", tmp_path, *BUILD, preexec_fn=capped, sitemap=sitemap)
+    assert outcome.locs == ["good.html"]
+    causes = ("2,000 deep", "2,000 characters", "not a date", "2,047 characters", "15 MB", "500 KiB")
+    assert [cause for cause in causes if cause not in outcome.warnings] == []
+
+
+ALIASES = "images: [&a0 [x, x]" + "".join(f", &a{n + 1} [*a{n}, *a{n}]" for n in range(60)) + "]\n"
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        ("#" * 70_000, "64 KiB"),
+        ("[" * 60_000, "20 deep"),
+        (
+            ALIASES
+            + "".join(f"{key}: *a60\n" for key in ("language", "include", "keep_expired", "timezone")),
+            "boolean",
+        ),
+    ],
+    ids=["size", "depth", "aliases"],
+)
+def test_options_past_a_limit(tmp_path, config, cause):
+    file = put(tmp_path / "news.yml", config)
+    outcome = execute("news-sitemap", "build", tmp_path, *BUILD, "--config", file, preexec_fn=capped)
+    assert (outcome.status, cause in outcome.log) == (2, True)
+
+
+def test_lost_front_matter_past_a_limit(tmp_path):
+    site = MkDocs(tmp_path)
+    site.add("long.md", f"\n---\ndate: {TODAY}\nnote: {'word ' * 14_000}\n---\n# Story")
+    site.add("deep.md", f"\n---\ndate: {TODAY}\nnote: {'{' * 30_000}\n---\n# Story")
+    site.configure()
+    outcome = execute(*site.command, cwd=tmp_path, env={"NEWS_SITEMAP_EXPLAIN": "1"}, preexec_fn=capped)
+    assert outcome.verdicts == {"long": "bad-front-matter", "deep": "bad-front-matter"}

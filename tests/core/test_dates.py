@@ -1,0 +1,117 @@
+from datetime import date
+from zoneinfo import ZoneInfo
+
+import pytest
+from helpers import Story, publish
+
+from news_sitemap.date_spellings import BadDate, read_date
+from news_sitemap.dates import published
+from news_sitemap.errors import NewsSitemapError
+
+TORONTO = ZoneInfo("America/Toronto")
+MORNING = "2026-06-15T07:30:00-04:00"
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        ("2026-06-15 07:30", MORNING),
+        ("2026-06-15t07:30:00.250", MORNING),
+        ("2026-06-15 7:30", MORNING),
+        ("2026-06-15 07:30:00 -0400", MORNING),
+        ("2026-06-15 07:30 UTC−4", MORNING),
+        ("2026-06-15 07:30 EDT", MORNING),
+        ("June 15th, 2026 at 7:30 am", MORNING),
+        ("Mon, 15 Jun 2026 11:30:00 GMT", "2026-06-15T11:30:00+00:00"),
+        ("2026-06-15 17:00 GMT+5:30", "2026-06-15T17:00:00+05:30"),
+        ("2026-06-15T00:00:00Z", "2026-06-15T00:00:00+00:00"),
+        ("2026-06-15T15:00:00+15:00", "2026-06-15T00:00:00+00:00"),
+        ("2026-06-15 00:00", "2026-06-15"),
+        ("2026/6/5", "2026-06-05"),
+        ("15/06/2026", "2026-06-15"),
+        ("6/15/2026", "2026-06-15"),
+        ("06.06.2026", "2026-06-06"),
+        ("5 June 2026", "2026-06-05"),
+        ("2026年6月5日", "2026-06-05"),
+        ("'2026-06-15'", "2026-06-15"),
+        (20260605, "2026-06-05"),
+        ([date(2026, 6, 15)], "2026-06-15"),
+    ],
+)
+def test_a_spelling_with_one_reading_is_read(typed, written):
+    assert published(read_date(typed, TORONTO), TORONTO).w3c == written
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("05/06/2026", "2026-05-06 or 2026-06-05"),
+        ("15-06-26", "could be"),
+        ("June 2026", "part of a date"),
+        (2026, "part of a date"),
+        ("15 June", "no year"),
+        ("07:30", "no year"),
+        ("2026-06-31", "can be read"),
+        ("2026-15-06", "can be read"),
+        ("2026-06-15-04:00", "can be read"),
+        ("2026-06-15 07:30 +99:00", "can be read"),
+        ("2026-06-15 07:30 IST", "zone IST"),
+        ("yesterday", "can be read"),
+        ("9" * 90, "can be read"),
+        ("x" * 101, "not a date"),
+        (["2026-06-15", "2026-06-14"], "not a date"),
+    ],
+)
+def test_any_other_is_refused_with_its_cause(typed, cause):
+    with pytest.raises(BadDate, match=cause):
+        read_date(typed, TORONTO)
+
+
+def test_date_format_is_tried_first_and_other_spellings_still_work():
+    assert [read_date(text, None, "%d/%m/%Y").date() for text in ("05/06/2026", "2026-06-05")] == [
+        date(2026, 6, 5)
+    ] * 2
+
+
+def test_a_bad_date_that_is_old_in_every_reading_is_just_expired(tmp_path):
+    typed = {"a": "03/04/2026", "b": "May 2026", "c": "Spring 2019", "d": "03/07/2026", "e": "June 2026"}
+    outcome = publish(tmp_path, *(Story(*pair) for pair in typed.items()), explain=True)
+    assert outcome.verdicts == dict.fromkeys("abc", "expired") | dict.fromkeys("de", "bad-date")
+    assert len(outcome.warnings.splitlines()) == 2
+
+
+def test_the_windows_edges(tmp_path):
+    dates = {
+        "now": "2026-06-15T12:00:00Z",
+        "soon": "2026-06-15T12:00:01Z",
+        "last": "2026-06-13T00:00:00-12:00",
+        "gone": "2026-06-13T11:59:59Z",
+        "yesterday": "2026-06-14",
+        "before": "2026-06-13",
+        "never": "9999-12-31",
+    }
+    assert publish(tmp_path, *(Story(*pair) for pair in dates.items())).locs == [
+        "last/",
+        "now/",
+        "yesterday/",
+    ]
+
+
+def test_a_shorter_window(tmp_path):
+    assert publish(tmp_path, Story("in"), Story("out", "2026-06-15 07:00"), max_age_hours=4).locs == ["in/"]
+
+
+def test_with_no_zone_no_offset_is_invented(tmp_path):
+    outcome = publish(
+        tmp_path, Story("timed"), Story("begun", "2026-06-16"), Story("not", "2026-06-17"), timezone=None
+    )
+    assert outcome.field("date") == {"timed": "2026-06-15", "begun": "2026-06-16"}
+    assert "timezone" in outcome.log
+    assert "timezone" not in publish(tmp_path, Story("a", "2026-06-15"), timezone=None).log
+
+
+@pytest.mark.parametrize("text", ["tomorrow", "2026-06-15T12:00:00", "0001-01-01T00:00:00+05:00"])
+def test_a_bad_clock_is_named(tmp_path, monkeypatch, text):
+    monkeypatch.setenv("NEWS_SITEMAP_NOW", text)
+    with pytest.raises(NewsSitemapError, match="NEWS_SITEMAP_NOW"):
+        publish(tmp_path)

@@ -1,0 +1,121 @@
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import unquote
+from zoneinfo import ZoneInfo, available_timezones
+
+import pytest
+from helpers import URL, Story, findings, publish
+from hypothesis import assume, example, given, settings
+from hypothesis import strategies as st
+
+from news_sitemap.built.glance import glance
+from news_sitemap.date_spellings import BadDate, read_date
+from news_sitemap.dates import published
+from news_sitemap.page_metadata import read_metadata
+from news_sitemap.pages import Document
+
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
+ZONES = st.sampled_from(sorted(available_timezones() - {"localtime", "Factory"}))
+ANY_TEXT = st.text(st.characters() | st.sampled_from("<>&\"']\x00\x0c\ufffe\ud800%#? ()|"), max_size=30)
+VISIBLE = st.text(
+    st.characters(categories=["L", "N", "P", "S"], exclude_characters="()（）"), min_size=1, max_size=20
+)
+MOMENTS = st.datetimes(
+    datetime(2026, 6, 12), datetime(2026, 6, 17), timezones=st.none() | ZONES.map(ZoneInfo)
+)
+STORIES = st.builds(
+    Story,
+    slug=st.uuids(),
+    when=MOMENTS | MOMENTS.map(datetime.date),
+    title=ANY_TEXT,
+    path=ANY_TEXT.filter(lambda path: "://" not in path and "\ud800" not in path) | st.just("a/"),
+    name=ANY_TEXT.map("G{}".format),
+    lang=st.sampled_from(["en-GB", "zh", "ger", "jp"]),
+)
+
+
+@seeded
+@given(VISIBLE, VISIBLE, st.text(max_size=20).filter(lambda path: "://" not in path))
+@example("]]> &amp; <!--", "<?x?>", "100% a?b#c")
+def test_another_parser_reads_back_the_same_text(title, name, path):
+    assume(not title.casefold().endswith(name.casefold()))
+    with TemporaryDirectory() as folder:
+        [entry] = publish(Path(folder), Story("a", title=title, name=name, path=path)).entries
+    assert (entry["title"], entry["name"], unquote(entry["loc"])) == (title, name, URL + path)
+
+
+@seeded
+@given(
+    st.lists(STORIES, max_size=6),
+    st.none() | ZONES,
+    st.sampled_from(["never", "if_empty", "always"]),
+    st.randoms(),
+)
+def test_what_we_write_passes_check_whatever_the_order(stories, zone, keep, random):
+    with TemporaryDirectory() as folder:
+        sitemap = publish(Path(folder), *stories, timezone=zone, keep_expired=keep).sitemap
+        assert [finding for finding in findings(sitemap) if finding["severity"] == "error"] == []
+        first = sitemap.read_bytes()
+        random.shuffle(stories)
+        assert publish(Path(folder), *stories, timezone=zone, keep_expired=keep).sitemap.read_bytes() == first
+
+
+@seeded
+@given(
+    ZONES | st.sampled_from(["America/New_York", "Europe/Lisbon", "Australia/Lord_Howe"]),
+    st.sampled_from([(3, 8), (3, 29), (4, 5), (10, 4), (10, 25), (11, 1)]),
+    st.integers(0, 48 * 60),
+    st.integers(-90, 90) | st.integers(46 * 60, 50 * 60),
+)
+def test_the_window_is_real_hours_in_any_zone_across_clock_changes(zone, change, after, age):
+    now = datetime(2026, *change, tzinfo=UTC) + timedelta(minutes=after, seconds=1)
+    moment = now - timedelta(minutes=age)
+    on_the_wall = moment.astimezone(ZoneInfo(zone)).replace(tzinfo=None)
+    with TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NEWS_SITEMAP_NOW", now.isoformat())
+        entries = publish(Path(folder), Story("a", on_the_wall), timezone=zone, keep_expired="never").entries
+    assert [datetime.fromisoformat(entry["date"]) for entry in entries] == [moment] * (0 <= age <= 48 * 60)
+
+
+@settings(seeded, max_examples=500)
+@given(
+    st.lists(
+        st.sampled_from([*"-/.:+ TZ,", "2026", "06", "15", "99", "0", "June", "pm", "GMT", "h", "٣", "inf"])
+    )
+)
+def test_any_text_is_a_date_or_a_message(pieces):
+    try:
+        written = published(read_date("".join(pieces), UTC), UTC).w3c
+    except BadDate as error:
+        written = None
+        assert "write" in str(error)  # noqa: PT017
+    assert written is None or datetime.fromisoformat(written)
+
+
+MARKUP = [
+    '<meta property="article:published_time" content="{}">',
+    "<META CONTENT='{}' NAME=ARTICLE:PUBLISHED_TIME>",
+    '<script type="application/ld+json">{{"@type": "Article", "datePublished" : "{}"}}</script>',
+    '<script type="application/ld+json">{{"@type": "Article", "datePublished": ["{}"]}}</script>',
+    '<p itemscope itemtype="/Article"><i itemprop="datePublished">{}</i></p>',
+    '<p itemscope itemtype="/Article"><time datetime="{}" itemprop="dateCreated datePublished"></time></p>',
+    '<div class="md-content--post"><ul class="md-post__meta"><time datetime="{}"></time></ul></div>',
+    '<style>.md-content--post .md-post__meta {{}}</style><time datetime="{}"></time>',
+]
+
+
+@settings(seeded, max_examples=300)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(MARKUP), st.dates(), st.sampled_from(["%Y-%m-%d", "%d %B %Y"])), max_size=3
+    )
+)
+def test_a_glance_never_makes_a_page_older_than_it_is(pieces):
+    html = "".join(
+        markup.format(day.replace(year=2024).strftime(form)) for markup, day, form in pieces
+    ).encode()
+    has_date, day = glance(html)
+    for text, _ in read_metadata(Document(html, URL)).dates:
+        assert has_date
+        assert day is None or day >= read_date(text).date()

@@ -1,0 +1,157 @@
+import pytest
+from helpers import LONG_AGO, URL, Story, publish
+
+from news_sitemap.errors import NewsSitemapError
+
+NOINDEX = '<meta name="robots" content="noindex">'
+CASES = [
+    ("listed", {"tags": "ads", "News-Sitemap": "YES"}),
+    ("listed", {"head": '<meta name=robots content="max-image-preview: none"><!-- ' + NOINDEX + " -->"}),
+    ("listed", {"head": '<meta http-equiv="refresh" content="300">', "password": ""}),
+    ("listed", {"canonical": URL + "a", "canonical_url": "a/", "external_canonical": True}),
+    ("expired", {"when": LONG_AGO, "draft": True}),
+    ("future", {"when": "2026-06-16", "news_sitemap": False}),
+    ("draft", {"Draft": "True", "when": None}),
+    ("undated", {"when": None, "news_sitemap": False}),
+    ("opted-out", {"news_sitemap": '"off"', "tags": "ads"}),
+    ("opted-out", {"news_sitemap": 0, "when": "soon"}),
+    ("filtered", {"Tags": "town, ADS", "password": "x"}),
+    ("filtered", {"tags": ["[ads", "town]"]}),
+    ("filtered", {"category": "Arts, Culture"}),
+    ("protected", {"password": 1234, "noindex": True}),
+    ("protected", {"head": '<div id="mkdocs-encrypted-content">'}),
+    ("noindex", {"robots": ["follow", "NoIndex"], "canonical": "/b/"}),
+    ("noindex", {"head": '<p>Text</p><META NAME="GoogleBot" CONTENT="none">'}),
+    ("canonical-elsewhere", {"canonical_url": "/b/", "head": None}),
+    (
+        "canonical-elsewhere",
+        {"head": '<link rel=canonical href=.><link rel="Canonical" href="//b.example/a/">'},
+    ),
+    ("canonical-elsewhere", {"head": '<base href="/b/"><link rel="canonical" href="./">'}),
+    ("canonical-elsewhere", {"head": "<meta http-equiv=Refresh content=\"0;URL='../b/'\">"}),
+    ("canonical-elsewhere", {"path": "https://b.example/a/"}),
+    ("no-page", {"head": None, "lang": "jp"}),
+    ("bad-date", {"when": "soon", "lang": "jp"}),
+    ("bad-language", {"Language": "jp", "title": ""}),
+    ("bad-title", {"title": " \x01"}),
+    ("bad-front-matter", {"news_sitemap": "flase"}),
+]
+
+
+@pytest.mark.parametrize(("verdict", "story"), CASES)
+def test_the_first_verdict_that_applies(tmp_path, verdict, story):
+    exclude = {"tags": "Ads", "categories": ["arts, culture"]}
+    outcome = publish(tmp_path, Story("a", **story), exclude=exclude, explain=True, keep_expired="always")
+    assert outcome.verdicts == {"a": verdict}
+    assert ("a.md" in outcome.warnings) == verdict.startswith("bad-")
+    assert len(outcome.entries) == (verdict == "listed")
+
+
+def test_details_let_an_editor_act(tmp_path):
+    stories = (
+        Story("a", "2026-06-13 09:00"),
+        Story("b", tags=["ADS"]),
+        Story("x/c"),
+        Story("d", password="hunter2"),
+    )
+    log = publish(tmp_path, *stories, exclude={"tags": ["Ads"], "paths": ["y/", "./x/"]}, explain=True).log
+    for line in (
+        "a.md: expired (3 h past",
+        "b.md: filtered (exclude.tags: Ads)",
+        "c.md: filtered (exclude.paths: ./x/)",
+    ):
+        assert line in log
+    assert "hunter2" not in log
+
+
+def test_include_takes_any_rule_and_exclude_wins(tmp_path):
+    stories = (
+        Story("news/a"),
+        Story("news/old/b"),
+        Story("c", tags=["Été"]),
+        Story("d"),
+        Story("news/e", tags="ad"),
+    )
+    include = {"paths": ["news/**/*.md", "!news/old/*"], "tags": ["E\u0301TE\u0301"]}
+    assert publish(tmp_path, *stories, include=include, exclude={"tags": ["ad"]}).locs == ["c/", "news/a/"]
+
+
+def test_of_duplicates_the_newest_that_can_be_listed_stays(tmp_path):
+    stories = [
+        Story("old", "2026-06-15 07:00", path="a/index.html"),
+        Story("new", "2026-06-15 08:00", path="a/"),
+        Story("newest", path="a/", news_sitemap=False),
+    ]
+    outcome = publish(tmp_path, *stories, explain=True)
+    assert outcome.verdicts == {"old": "duplicate", "new": "listed", "newest": "opted-out"}
+
+
+@pytest.mark.parametrize("explain", [False, True])
+@pytest.mark.parametrize(
+    ("mode", "quiet", "busy"),
+    [("never", [], []), ("if_empty", ["west/"], []), ("always", ["west/", "east/"], ["west/", "east/"])],
+)
+def test_keep_expired(tmp_path, mode, quiet, busy, explain):
+    old = [
+        Story("east", "2026-05-02T01:00:00+13:00"),
+        Story("west", "2026-05-01T20:00:00-08:00"),
+        Story("hidden", "2026-05-20", head=NOINDEX),
+    ]
+    assert publish(tmp_path, *old, keep_expired=mode, explain=explain).plain == quiet
+    assert publish(tmp_path, *old, Story("new"), keep_expired=mode, explain=explain).plain == busy
+
+
+@pytest.mark.parametrize("fresh", [[], [Story("new")]])
+def test_the_archive_is_not_read(tmp_path, fresh):
+    archive = [Story(f"s{year}", f"{year}-01-01") for year in range(1950, 2026)]
+    assert "76 expired" in publish(tmp_path, *archive, *fresh).log
+    assert sum(story.reads for story in archive) == (0 if fresh else 1)
+
+
+def test_the_summary(tmp_path):
+    later = [Story("soon", "2026-06-15 18:00"), Story("private", "2026-06-15 15:00", news_sitemap=False)]
+    assert publish(tmp_path, Story("a"), Story("old", LONG_AGO), *later, timezone="Europe/Lisbon").log == (
+        f"1 listed, 3 left out (1 expired, 2 future); next change 2026-06-15 18:00+01:00; {URL}news-sitemap.xml"
+    )
+    assert "next change 2026-06-17 09:00+00:00" in publish(tmp_path, Story("a")).log
+
+
+def test_names_by_language(tmp_path):
+    stories = [Story(tag, lang=tag) for tag in ("pt", "pt-PT", "no", "fr")]
+    names = {"pt-BR": "Gazeta", "pt-PT": "Diário (beta)", False: "Avis"}
+    assert publish(tmp_path, *stories, publication_name=names).field("name") == {
+        "pt": "Gazeta",
+        "pt-PT": "Diário",
+        "no": "Avis",
+        "fr": "Gazette",
+    }
+
+
+def test_a_site_whose_language_is_none_stops_unless_the_option_mends_it(tmp_path):
+    with pytest.raises(NewsSitemapError, match="'jp'.*'ja'"):
+        publish(tmp_path, site_language="jp")
+    assert publish(tmp_path, Story("a"), site_language="jp", language="ja").field("language") == {"a": "ja"}
+
+
+def test_one_warning_for_urls_above_the_sitemaps_folder(tmp_path):
+    assert publish(tmp_path, Story("news/a"), filename="news/map.xml").warnings == ""
+    assert len(publish(tmp_path, Story("a"), Story("b"), filename="news/map.xml").warnings.splitlines()) == 1
+
+
+def test_the_job_summary_keeps_headlines_as_text(tmp_path, monkeypatch):
+    from markdown_it import MarkdownIt
+    from selectolax.lexbor import LexborHTMLParser
+
+    title = r"A | b <i>c</i> **d** [e](https://f.example) `g` &amp; \ ~~h~~ $i$"
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(summary := tmp_path / "summary.md"))
+    summary.write_text("Earlier step")
+    publish(
+        tmp_path, Story("a", title=title), Story("b", title="Secret", noindex=True), Story("old", LONG_AGO)
+    )
+    tree = LexborHTMLParser(MarkdownIt("js-default", {"html": True}).render(summary.read_text()))
+    assert [[cell.text() for cell in row.css("td")] for row in tree.css("tbody tr")] == [
+        [title, "2026-06-15T09:00:00+00:00", "en", URL + "a/"],
+        ["b.md", "noindex", "noindex: true"],
+    ]
+    assert tree.css("td *") == []
+    assert tree.css_first("p").text() == "Earlier step"

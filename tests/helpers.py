@@ -1,0 +1,186 @@
+"""What most tests share. Sitemaps are read back with expat, which the product does not use."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+from news_sitemap.article import Article, Site, Undated
+from news_sitemap.date_spellings import written_day
+from news_sitemap.front_matter import FrontMatter
+from news_sitemap.generate import generate
+from news_sitemap.options import require_options
+from news_sitemap.pages import Document
+from news_sitemap.urls import encode_path
+
+ROOT = Path(__file__).resolve().parent.parent
+BIN = Path(sys.executable).parent
+URL = "https://gazette.example/"
+NOW = "2026-06-15T12:00:00Z"
+TODAY = "2026-06-15 09:00:00"
+LONG_AGO = "2026-05-01 09:00:00"
+NAMESPACES = {
+    "": "http://www.sitemaps.org/schemas/sitemap/0.9",
+    "news": "http://www.google.com/schemas/sitemap-news/0.9",
+    "image": "http://www.google.com/schemas/sitemap-image/1.1",
+}
+FIELDS = {
+    "loc": "loc",
+    "name": "news:news/news:publication/news:name",
+    "language": "news:news/news:publication/news:language",
+    "date": "news:news/news:publication_date",
+    "title": "news:news/news:title",
+    "image": "image:image/image:loc",
+}
+
+
+def put(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def snapshot(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
+
+
+def entries(sitemap):
+    root = ElementTree.parse(sitemap).getroot()
+    parts = [loc.text.rpartition("/")[2] for loc in root.iterfind("sitemap/loc", NAMESPACES)]
+    return [entry for part in parts for entry in entries(sitemap.with_name(part))] + [
+        {field: url.findtext(path, namespaces=NAMESPACES) for field, path in FIELDS.items()}
+        for url in root.iterfind("url", NAMESPACES)
+    ]
+
+
+class Outcome:
+    """What a build said, and what it wrote."""
+
+    def __init__(self, status, log, sitemap=None):
+        assert "Traceback" not in log, log
+        self.status, self.log, self.sitemap = status, log, sitemap
+
+    @property
+    def entries(self):
+        assert self.status == 0, self.log
+        return entries(self.sitemap)
+
+    @property
+    def locs(self):
+        return sorted(entry["loc"].removeprefix(URL) for entry in self.entries if entry["title"])
+
+    @property
+    def plain(self):
+        return [entry["loc"].removeprefix(URL) for entry in self.entries if not entry["title"]]
+
+    def field(self, name):
+        """By the last step of each URL."""
+        return {entry["loc"].rstrip("/").rpartition("/")[2]: entry[name] for entry in self.entries}
+
+    @property
+    def verdicts(self):
+        """By the source's name, less its folder and extension."""
+        return dict(re.findall(r"([\w.-]+)\.(?:md|rst|html): ([a-z-]+) \(", self.log))
+
+    @property
+    def warnings(self):
+        return "\n".join(line for line in self.log.splitlines() if "WARNING" in line)
+
+
+def execute(program, *arguments, cwd=None, sitemap=None, env=None, **popen):
+    done = subprocess.run(
+        [BIN / program, *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        timeout=300,
+        **popen,
+    )
+    return Outcome(done.returncode, done.stdout.decode(errors="replace"), sitemap)
+
+
+def command(*arguments, sitemap=None):
+    """`news-sitemap`, in this process."""
+    from click.testing import CliRunner
+
+    from news_sitemap.cli import main
+
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    return Outcome(result.exit_code, result.output, sitemap)
+
+
+def findings(target, *flags):
+    outcome = command("check", target, "--format", "json", *flags)
+    assert outcome.status in (0, 1), outcome.log
+    found = json.loads(outcome.log)["findings"]
+    assert outcome.status == any(finding["severity"] == "error" for finding in found)
+    return found
+
+
+def broken_rules(target, *flags):
+    return sorted({finding["rule"] for finding in findings(target, *flags)})
+
+
+def url_xml(loc=URL + "a/", date="2026-06-15T09:00:00Z", title="Ferry runs again", more="", **publication):
+    publication = {"name": "Gazette", "language": "en"} | publication
+    inner = "".join(f"<n:{tag}>{text}</n:{tag}>" for tag, text in publication.items())
+    return (
+        f"<url><loc>{loc}</loc><n:news><n:publication>{inner}</n:publication>"
+        f"<n:publication_date>{date}</n:publication_date><n:title>{title}</n:title>{more}</n:news></url>"
+    )
+
+
+def sitemap_xml(*children, root="urlset"):
+    """Child number n is on line n + 1."""
+    start = f'<{root} xmlns="{NAMESPACES[""]}" xmlns:n="{NAMESPACES["news"]}">'
+    return "\n".join([start, *children, f"</{root}>"])
+
+
+def index_xml(*locs):
+    return sitemap_xml(*(f"<sitemap><loc>{loc}</loc></sitemap>" for loc in locs), root="sitemapindex")
+
+
+class Story(Article):
+    """An article with no host behind it. `reads` counts the dear calls."""
+
+    def __init__(self, slug, when=TODAY, title="A headline", head="", path=None, name="Gazette", **meta):
+        self.source, self.day = f"{slug}.md", written_day(when)
+        self.when, self.title, self.head, self.name, self.meta = when, title, head, name, meta
+        self.path = f"{slug}/" if path is None else path
+        self.reads = 0
+
+    def date(self):
+        self.reads += 1
+        return self.when or Undated("no date")
+
+    def front_matter(self):
+        return FrontMatter(self.meta)
+
+    def url(self):
+        return self.path if "://" in self.path else URL + encode_path(self.path)
+
+    def page(self):
+        return None if self.head is None else Document(self.head.encode(), self.url()).page()
+
+    def headline(self):
+        return self.title
+
+    def site_name(self):
+        return self.name
+
+
+def publish(folder, *stories, url=URL, site_language="en", **given):
+    """The core alone, from articles to disk."""
+    options = require_options({"timezone": "UTC", **given}, "mkdocs", "options")
+    names = {key: key for key in ("publication_name", "language")}
+    site = Site(folder, url, "site_url", names, site_language, options.timezone)
+    notes, warnings = generate(site, stories, options)
+    return Outcome(
+        0, "\n".join([*notes, *(f"WARNING {line}" for line in warnings)]), folder / options.filename
+    )

@@ -1,0 +1,178 @@
+import socket
+from urllib.request import urlopen
+
+import pytest
+from helpers import LONG_AGO, TODAY, URL, Outcome, put
+from newsrooms import MKDOCS, Material, MkDocs, needs
+
+
+@pytest.fixture
+def site(tmp_path):
+    return MkDocs(tmp_path)
+
+
+@pytest.fixture
+def blog(tmp_path):
+    return Material(tmp_path, zone="Asia/Tokyo")
+
+
+def test_the_headline_is_the_one_readers_see(site):
+    site.settings["markdown_extensions"] = ["footnotes", {"toc": {"permalink": "link"}}]
+    pages = {
+        "opens": ("title: Short", "<!-- note -->\n\n# Use `<b>` &amp; *win*[^1]\n\n[^1]: Note"),
+        "meta": ("Title: Fish &amp; chips", "Lead\n\n# Section"),
+        "later": ("", "Lead\n\n# First\n\n# Second"),
+        "file-name": ("", "Text"),
+    }
+    for name, (meta, body) in pages.items():
+        site.add(f"{name}.md", f"---\ndate: {TODAY}\n{meta}\n---\n{body}")
+    assert site.build().field("title") == {
+        "opens": "Use <b> & win",
+        "meta": "Fish & chips",
+        "later": "First",
+        "file-name": "File name",
+    }
+
+
+def test_front_matter_that_mkdocs_drops(site):
+    pages = {
+        "blank-line": ("listed", f"\n---\ndate: {TODAY}\ntitle: Short\n---\n# Whole"),
+        "no-newline": ("listed", f"---\ndate: {TODAY}\ntitle: Whole\n---"),
+        "colon": ("bad-front-matter", f"---\ntitle: Vote: result\ndate: {TODAY}\n---\n"),
+        "tab": ("bad-front-matter", f"---\ndate:\n\tcreated: {TODAY}\n---\n"),
+        "unclosed": ("bad-front-matter", f"---\ndate: {TODAY}\n\n# Story\n"),
+        "impossible": ("bad-date", "---\ndate: 2026-06-31\n---\n"),
+        "old": ("expired", f"---\ntitle: Vote: result\ndate: {LONG_AGO}\n---\n"),
+        "private": ("opted-out", f"---\ntitle: Vote: result\ndate: {TODAY}\nnews_sitemap: no\n---\n"),
+        "locked": ("protected", f"---\npassword: a: hunter2\ndate: {TODAY}\n---\n"),
+        "manual": ("undated", "---\ntitle: Set-up: basics\n---\n"),
+        "rule": ("undated", "---\n\nText between rules\n\n---\n"),
+        "updated": ("undated", f"---\ndate:\n  updated: {TODAY}\n---\n"),
+    }
+    for name, (_, text) in pages.items():
+        site.add(f"{name}.md", text)
+    built = site.build()
+    assert built.verdicts == {name: verdict for name, (verdict, _) in pages.items()}
+    assert set(built.field("title").values()) == {"Whole"}
+    assert len(built.warnings.splitlines()) == 4
+    assert "title: Vote: result" in built.warnings
+    assert "hunter2" not in built.log
+
+
+def test_date_key_and_format(tmp_path):
+    site = MkDocs(tmp_path, date_key="Story.published", date_format="%Y-%d-%m")
+    site.story("a", LONG_AGO, story={"Published": "2026-15-06"})
+    site.story("b")
+    assert site.build().field("date") == {"a": "2026-06-15"}
+
+
+def test_the_themes_language(site, tmp_path):
+    site.theme["locale"] = "pt_BR"
+    site.story("a")
+    assert site.build().field("language") == {"a": "pt"}
+    blog = Material(tmp_path / "blog")
+    blog.theme["language"] = "zh-Hant"
+    blog.story("a")
+    assert blog.build().field("language") == {"a": "zh-tw"}
+
+
+def test_materials_utc_stamp_is_undone(blog):
+    blog.story("nested", f"\n  created: {TODAY}\n  updated: 2026-06-15")
+    blog.story("bare", "\n  created: 2026-06-15")
+    blog.story("utc", "\n  created: 2026-06-15T09:00:00Z")
+    blog.story("corrected", f"\n  created: {LONG_AGO}\n  updated: {TODAY}")
+    blog.add("posts/live/.meta.yml", f"date:\n  created: {TODAY}")
+    blog.story("live/inherits", None)
+    assert blog.build(strict=True).field("date") == {
+        "nested": "2026-06-15T09:00:00+09:00",
+        "inherits": "2026-06-15T09:00:00+09:00",
+        "bare": "2026-06-15",
+        "utc": "2026-06-15T09:00:00+00:00",
+    }
+
+
+def test_only_posts_are_news_beside_a_blog(blog):
+    blog.blog["pagination_per_page"] = 1
+    blog.plugins.append({"blog": {"blog_dir": "sport", "post_url_format": "{slug}"}})
+    blog.add("sport/index.md", f"---\ndate: {TODAY}\n---\n# Sport")
+    blog.story("a", categories=["Town"])
+    blog.story("../sport/posts/b")
+    blog.story("../manual")
+    blog.story("../notice", news_sitemap=True)
+    assert blog.build().verdicts == {"a": "listed", "b": "listed", "manual": "filtered", "notice": "listed"}
+
+
+@pytest.mark.parametrize("host", [MkDocs, Material])
+def test_a_dirty_build_gives_what_a_clean_one_gives(tmp_path, host):
+    needs("material")
+    site = host(tmp_path)
+    site.theme["name"], site.plugins = "material", site.plugins or ["meta"]
+    put(tmp_path / "hook.py", "def on_page_markdown(text, **_):\n    return text.replace('TOWN', 'Leeds')")
+    site.settings["hooks"] = ["hook.py"]
+    site.add(f"{site.posts}ads/.meta.yml", "news_sitemap: false")
+    site.story("ads/shoes")
+    site.story("ads/ours", News_Sitemap=True)
+    site.story("stays", title="Rain in *TOWN*")
+    site.story("leaves", "2026-06-14 09:00:00")
+    assert set(site.build().field("title")) == {"leaves", "stays", "ours"}
+    for now, titles in (("16", ["A headline", "Rain in Leeds"]), ("30", [None])):
+        dirty = site.build("--dirty", NEWS_SITEMAP_NOW=f"2026-06-{now}T12:00:00Z")
+        written = dirty.entries
+        clean = site.build(NEWS_SITEMAP_NOW=f"2026-06-{now}T12:00:00Z")
+        assert (written, dirty.verdicts) == (clean.entries, clean.verdicts)
+        assert [entry["title"] for entry in written] == titles
+    site.options["enabled"] = False
+    assert not site.build("--dirty").sitemap.exists()
+
+
+def test_serve_gives_the_same_verdicts_with_preview_urls(blog):
+    blog.settings["draft_docs"] = "secret.md"
+    blog.blog["draft_if_future_date"] = True
+    blog.story("a", canonical=URL + "a/")
+    blog.story("unready", draft=True)
+    blog.story("held", "2999-01-01")
+    blog.story("../secret", news_sitemap=True)
+    built = blog.build()
+    assert built.verdicts == {"a": "listed", "unready": "draft", "held": "draft", "secret": "draft"}
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    with blog.running(MKDOCS, "serve", "--dev-addr", address) as wait_for:
+        assert Outcome(0, wait_for("Serving on")).verdicts == built.verdicts
+        with urlopen(f"http://{address}/news-sitemap.xml") as response:
+            assert f"<loc>http://{address}/a/</loc>" in response.read().decode()
+
+
+@pytest.mark.parametrize(("structure", "name"), [("suffix", "{0}.{1}"), ("folder", "{1}/{0}")])
+@pytest.mark.parametrize("flags", [(), ("--dirty",)])
+def test_static_i18n_lists_real_translations_only(site, structure, name, flags):
+    needs("mkdocs_static_i18n")
+    languages = [
+        {"locale": "en", "name": "English", "default": True},
+        {"locale": "pt", "name": "Português", "site_name": "Gazeta"},
+    ]
+    site.plugins = [{"i18n": {"docs_structure": structure, "languages": languages}}]
+    (site.content / "index.md").unlink()
+    for page, language in (("index", "en"), ("index", "pt"), ("a", "en"), ("a", "pt"), ("b", "en")):
+        site.story(name.format(page, language))
+    built = site.build()
+    built = site.build(*flags) if flags else built
+    assert [(entry["loc"], entry["language"], entry["name"]) for entry in built.entries] == [
+        (URL + "a/", "en", "Gazette"),
+        (URL + "b/", "en", "Gazette"),
+        (URL + "pt/a/", "pt", "Gazeta"),
+    ]
+    assert built.log.count("3 listed, 1 left out (1 duplicate)") == 1
+
+
+def test_other_plugins_have_the_last_word_on_a_page(site):
+    needs("encryptcontent", "mkdocs_redirects", "mkdocs_macros")
+    site.settings["extra"] = {"town": "Leeds"}
+    site.plugins = ["macros", "encryptcontent", {"redirects": {"redirect_maps": {"moved.md": "index.md"}}}]
+    site.story("locked", password="correct horse battery staple 9!")
+    site.story("moved")
+    site.add("macro.md", f"---\ndate: {TODAY}\ntitle: Rain in {{{{ town }}}}\n---\nText")
+    for flags in ((), ("--dirty",)):
+        built = site.build(*flags)
+        assert built.verdicts == {"locked": "protected", "moved": "canonical-elsewhere", "macro": "listed"}
+        assert built.field("title") == {"macro": "Rain in Leeds"}

@@ -1,0 +1,177 @@
+import os
+from datetime import datetime
+
+import pytest
+from helpers import LONG_AGO, NOW, TODAY, URL, entries, snapshot
+from newsrooms import Pelican, needs
+
+CACHED = {"CACHE_CONTENT": True, "LOAD_CONTENT_CACHE": True, "CONTENT_CACHING_LAYER": "generator"}
+
+
+@pytest.fixture
+def site(tmp_path):
+    return Pelican(tmp_path)
+
+
+@pytest.mark.parametrize("plugins", [None, ["pelican_news_sitemap", "news_sitemap"]])
+def test_it_is_discovered_and_runs_once(site, plugins):
+    site.settings["PLUGINS"] = plugins
+    site.story("a")
+    assert site.build().log.count("1 listed") == 1
+
+
+def test_a_quiet_host_gets_no_summary(site):
+    site.story("a")
+    assert "listed" not in site.build("--quiet").log
+
+
+def test_an_empty_siteurl_is_routine_but_a_relative_one_is_not(site):
+    site.story("a")
+    site.settings["SITEURL"] = ""
+    assert site.build(strict=True).status == 0
+    site.settings["SITEURL"] = "//gazette.example"
+    assert "SITEURL" in site.build().warnings
+
+
+@pytest.mark.parametrize("default", ["fs", (2026, 6, 15, 9), TODAY])
+def test_a_default_date_is_not_the_articles_own(site, default):
+    site.settings["DEFAULT_DATE"] = default
+    site.story("own")
+    site.story("2026-06-15-named", None, slug="named")
+    for source in (site.story("none", None), site.story("edited", None, modified=TODAY)):
+        os.utime(source, (datetime.fromisoformat(NOW).timestamp() - 60,) * 2)
+    built = site.build(TZ="UTC")
+    assert built.locs == ["named/", "own/"]
+    assert (built.verdicts["none"], built.verdicts["edited"]) == ("undated", "undated")
+
+
+def test_other_readers_and_an_articles_own_zone(site):
+    site.add("a.rst", f"Fish & *chips*\n##############\n\n:date: {TODAY}\n:slug: a\n:timezone: Asia/Tokyo\n")
+    site.add(
+        "b.html",
+        f'<html><head><title>B</title><meta name="date" content="{TODAY}"></head><body></body></html>',
+    )
+    site.add("c.md", f"Title: Two\n    lines\nSlug: c\nDate: {TODAY}\n")
+    built = site.build()
+    assert built.field("title") == {"a": "Fish & chips", "b": "B", "c": "Two lines"}
+    assert built.field("date")["a"] == "2026-06-15T09:00:00+09:00"
+
+
+def test_articles_that_pelican_refuses_still_get_a_verdict(site):
+    site.story("a")
+    site.story("dateless", None)
+    site.story("nonsense", "soon")
+    assert site.build().verdicts == {"a": "listed", "dateless": "undated", "nonsense": "no-page"}
+
+
+def test_a_scheduled_draft_is_the_next_change(site):
+    site.settings["WITH_FUTURE_DATES"] = False
+    site.story("a", "2999-01-01 08:00")
+    site.story("b", None, status="draft")
+    built = site.build()
+    assert built.verdicts == {"a": "draft", "b": "draft"}
+    assert "next change 2999-01-01 08:00" in built.log
+
+
+def test_urls_as_authors_set_them(tmp_path):
+    site = Pelican(tmp_path, url=URL + "sub")
+    site.story("odd", slug="50% off? #1")
+    site.story("rooted", url="/rooted/")
+    site.story("subpath", url="/sub/subpath/")
+    site.story("absolute", url=URL + "sub/absolute/")
+    site.story("encoded", url="caf%C3%A9", save_as="café.html")
+    site.story("colon", slug="a:b")
+    site.story("blank", url="")
+    site.story("nowhere", url="elsewhere/")
+    site.story("neighbour", url=URL + "other/")
+    site.story("unsaved", save_as="")
+    site.add("../public/unsaved/index.html", "Left by an earlier build")
+    built = site.build()
+    paths = ["50%25%20off%3F%20%231/", "a:b/", "absolute/", "blank/", "caf%C3%A9", "rooted/", "subpath/"]
+    assert built.locs == [f"sub/{path}" for path in paths]
+    assert [built.verdicts[name] for name in ("nowhere", "neighbour", "unsaved")] == [
+        "no-page",
+        "canonical-elsewhere",
+        "no-page",
+    ]
+
+
+def test_typogrify_and_yaml_metadata(site):
+    needs("typogrify", "pelican.plugins.yaml_metadata")
+    site.settings |= {"TYPOGRIFY": True, "PLUGINS": ["yaml_metadata", "news_sitemap"]}
+    site.add("a.md", f'---\ntitle: BBC says "no" & leaves\nslug: a\ndate: {TODAY}\nlanguage: no\n---\nText')
+    site.add("b.md", f"---\ntitle: B\ndate: {TODAY}\nnews_sitemap: false\n---\nText")
+    [entry] = site.build().entries
+    assert (entry["title"], entry["language"]) == ("BBC says “no” & leaves", "no")
+
+
+def test_a_cached_build_follows_the_clock_and_the_settings(site):
+    site.settings |= CACHED
+    site.story("a")
+    site.story("b", "2026-06-14 09:00")
+    assert site.build().locs == ["a/", "b/"]
+    site.settings |= {"SITEURL": "https://new.example", "TIMEZONE": "Asia/Tokyo", "SITENAME": "New"}
+    [entry] = site.build(NEWS_SITEMAP_NOW="2026-06-16T12:00:00Z").entries
+    assert (entry["loc"], entry["date"], entry["name"]) == (
+        "https://new.example/a/",
+        "2026-06-15T09:00:00+09:00",
+        "New",
+    )
+
+
+def test_autoreload_forgets_what_was_removed_and_outlives_our_errors(site):
+    gone = site.story("a")
+    site.story("b")
+    sitemap = site.output / "news-sitemap.xml"
+    with site.running("pelican", "--autoreload") as wait_for:
+        wait_for("2 listed")
+        gone.unlink()
+        sitemap.write_text("<mine/>")
+        wait_for("was not written by", nudge=lambda: site.story("b"))
+        sitemap.unlink()
+        wait_for("1 listed", nudge=lambda: site.story("b"))
+    assert [entry["loc"] for entry in entries(sitemap)] == [URL + "b/"]
+
+
+def test_robots_txt_linked_to_its_source(site):
+    site.settings |= {"STATIC_CREATE_LINKS": True, "STATIC_CHECK_IF_MODIFIED": True}
+    site.add("robots.txt", "Disallow: /x")
+    site.story("a")
+    sources = snapshot(site.content)
+    assert [site.build().locs for _ in range(2)] == [["a/"]] * 2
+    assert (site.output / "robots.txt").read_text().count("Sitemap:") == 1
+    site.options["enabled"] = False
+    assert not site.build().sitemap.exists()
+    assert (site.output / "robots.txt").read_text() == "Disallow: /x"
+    assert snapshot(site.content) == sources
+
+
+def test_we_run_after_a_plugin_listed_later(site):
+    needs("pelican.plugins.sitemap")
+    site.settings["PLUGINS"] = ["news_sitemap", "sitemap"]
+    site.options["filename"] = "sitemap.xml"
+    site.story("a")
+    assert "was not written by news-sitemap" in site.build().log
+
+
+@pytest.mark.parametrize("policy", ["hide", "keep", "remove"])
+def test_subsites_list_each_source_once(site, policy):
+    needs("pelican.plugins.i18n_subsites")
+    site.settings |= {
+        "PLUGINS": ["news_sitemap", "i18n_subsites"],
+        "I18N_UNTRANSLATED_ARTICLES": policy,
+        "I18N_SUBSITES": {"pt": {"SITENAME": "Gazeta"}, "de": {"SITEURL": "https://zeitung.example"}},
+    }
+    site.story("bridge", lang="en")
+    site.story("ponte", lang="pt", slug="bridge")
+    site.story("bruecke", lang="de", slug="bridge")
+    site.story("unlabelled")
+    site.story("old", LONG_AGO, lang="pt")
+    built = site.build()
+    assert [(entry["loc"], entry["language"], entry["name"]) for entry in built.entries] == [
+        (URL + "bridge/", "en", "Gazette"),
+        (URL + "pt/bridge/", "pt", "Gazeta"),
+        (URL + "unlabelled/", "en", "Gazette"),
+    ]
+    assert "bruecke.md: canonical-elsewhere" in built.log
+    assert list(site.output.rglob("news-sitemap.xml")) == [built.sitemap]

@@ -1,0 +1,39 @@
+"""Runs the real-build tests in one environment for each host. `make test-hosts` calls it."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PELICAN_PLUGINS = "pelican-i18n-subsites pelican-sitemap pelican-yaml-metadata typogrify"
+HOSTS = ["tests/hosts", "-n", "auto"]
+# What to install, what to run, and MkDocs' command there.
+ENVIRONMENTS = {
+    "pelican-oldest": (f"pelican[markdown]==4.9.1 {PELICAN_PLUGINS}", HOSTS, "mkdocs"),
+    "pelican-newest": (f"pelican[markdown] {PELICAN_PLUGINS}", HOSTS, "mkdocs"),
+    "material-newest": ("mkdocs==1.6.* mkdocs-material mkdocs-static-i18n", HOSTS, "mkdocs"),
+    "properdocs": ("properdocs", HOSTS, "properdocs"),
+    "mkdocs-ng": ("mkdocs-ng", HOSTS, "mkdocs"),
+    "generators": ("zensical", ["tests/project", "-m", "generators"], "mkdocs"),
+}
+REPORTED = {"pelican", "mkdocs", "mkdocs-material", "properdocs", "mkdocs-ng", "zensical"}
+
+
+def passes(name):
+    packages, arguments, mkdocs = ENVIRONMENTS[name]
+    programs = ROOT / "build/hosts" / name / "bin"
+    subprocess.run([sys.executable, "-m", "venv", "--clear", programs.parent], check=True)
+    install = ["install", "--quiet", ROOT, "pytest", "pytest-xdist", *packages.split()]
+    subprocess.run([programs / "pip", *install], check=True)
+    frozen = subprocess.check_output([programs / "pip", "list", "--format", "freeze"], text=True).split()
+    print(f"\n== {name}:", *(line for line in frozen if line.partition("==")[0] in REPORTED), flush=True)
+    env = (
+        os.environ | {"TEST_MKDOCS_COMMAND": mkdocs} | ({"TEST_ONE_HOST": "1"} if arguments is HOSTS else {})
+    )
+    return subprocess.run([programs / "pytest", "--quiet", *arguments], cwd=ROOT, env=env).returncode == 0
+
+
+if __name__ == "__main__":
+    failed = [name for name in sys.argv[1:] or ENVIRONMENTS if not passes(name)]
+    sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)

@@ -1,0 +1,55 @@
+"""Each way of installing, in a new environment that has one host or none."""
+
+import subprocess
+import sys
+
+import pytest
+from helpers import ROOT, entries, put, sitemap_xml, url_xml
+from newsrooms import MkDocs, Pelican
+
+pytestmark = pytest.mark.install
+
+
+def run(*command, cwd=None):
+    return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    dist = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--outdir", dist, ROOT)
+    return {
+        "wheel": [f"news-sitemap[EXTRA] @ {next(dist.glob('*.whl')).as_uri()}"],
+        "sdist": [f"news-sitemap[EXTRA] @ {next(dist.glob('*.tar.gz')).as_uri()}"],
+        "git": [f"news-sitemap[EXTRA] @ git+{ROOT.as_uri()}"],
+        "editable": ["--editable", f"{ROOT}[EXTRA]"],
+    }
+
+
+def install(folder, source, extra):
+    run(sys.executable, "-m", "venv", folder)
+    run(folder / "bin/pip", "install", "--quiet", *(word.replace("[EXTRA]", extra) for word in source))
+    hosts = "from importlib.metadata import distributions as d; print(*(each.name.lower() for each in d()))"
+    assert {"pelican", "mkdocs"} & set(run(folder / "bin/python", "-c", hosts).split()) == {
+        extra.strip("[]")
+    } - {""}
+    return folder / "bin"
+
+
+@pytest.mark.parametrize("host", [Pelican, MkDocs])
+@pytest.mark.parametrize("way", ["wheel", "sdist", "git", "editable"])
+def test_a_plugin(tmp_path, sources, way, host):
+    programs = install(tmp_path / "venv", sources[way], f"[{host.command[0]}]")
+    site = host(tmp_path / "site", stylesheet=True)
+    site.settings.pop("PLUGINS", None)
+    site.story("a")
+    site.configure()
+    run(programs / host.command[0], *host.command[1:], cwd=site.root)
+    assert [entry["title"] for entry in entries(site.output / "news-sitemap.xml")] == ["A headline"]
+
+
+def test_the_command_with_neither_host(tmp_path, sources):
+    programs = install(tmp_path / "venv", sources["wheel"], "")
+    assert "no problems" in run(
+        programs / "news-sitemap", "check", put(tmp_path / "a.xml", sitemap_xml(url_xml()))
+    )
