@@ -1,11 +1,12 @@
 """MkDocs' pages as the core's articles."""
 
 import datetime
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from mkdocs.commands.build import _populate_page
 from mkdocs.structure.files import File
 
 from news_sitemap.article import Article, Undated
@@ -13,13 +14,14 @@ from news_sitemap.date_spellings import written_day
 from news_sitemap.dates import is_stamped_utc
 from news_sitemap.front_matter import FrontMatter
 from news_sitemap.headlines import title_text
-from news_sitemap.markup import parse_html, visible_text
+from news_sitemap.lost_front_matter import Recovered
+from news_sitemap.markup import first_h1, parse_html
 from news_sitemap.options import Options
 from news_sitemap.pages import Page, read_page
 from news_sitemap.urls import absolute_url
 
-from .editions import Edition
-from .sources import Source, inherited, read_source
+from .editions import Edition, source_paths
+from .sources import Source
 
 _SCHEDULED = "scheduled: draft_if_future_date holds it until its date"
 
@@ -29,14 +31,12 @@ def articles(editions: list[Edition], options: Options) -> Iterator[Article]:
         for file in edition.files:
             if not file.is_documentation_page() or _is_listing(file):
                 continue
-            article = MkDocsArticle(file, edition, options, is_main=edition is editions[0])
-            if not (article.draft and article.fallback_copy):
-                yield article
+            yield MkDocsArticle(file, edition, options, is_main=edition is editions[0])
 
 
 def _is_listing(file: File) -> bool:
     """The home page in any language, or a blog's index, archive, category or profile."""
-    is_home = getattr(file, "norm_src_uri", file.src_uri) in ("index.md", "README.md")
+    is_home = source_paths(file)[-1] in ("index.md", "README.md")
     return is_home or (hasattr(file.page, "posts") and hasattr(file.page, "views"))
 
 
@@ -73,11 +73,11 @@ class MkDocsArticle(Article):
         if locale != getattr(file, "locale_alternate_of", None):
             self.fallback_copy = str(edition.language)
         if self._page:
-            written = FrontMatter(self._page.meta).date(self._date_key)
-            if not (options.date_format and isinstance(written, str)):
-                self.day = written_day(written)
-            if self.day is None and self._is_unread and not options.date_format:
-                self.day = written_day(self._written_date())
+            self.day = self._day_at_a_glance(options.date_format)
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return source_paths(self._file)
 
     @property
     def _is_unread(self) -> bool:
@@ -86,48 +86,50 @@ class MkDocsArticle(Article):
 
     @cached_property
     def _source(self) -> Source:
-        return read_source(self._file.content_string)
+        return Source(self._page, self._edition.config, self._edition.files)
 
-    def _as_written(self) -> Mapping[Any, object]:
-        return inherited(self._page, self._source.meta, self._edition.config, hooks=self._is_unread)
+    @property
+    def _lost(self) -> Recovered | None:
+        return None if _is_post(self._page) else self._source.lost  # The blog refuses such a post.
+
+    def _day_at_a_glance(self, date_format: str | None) -> datetime.date | None:
+        meta = self._page.meta
+        # An inherited date may stand in for one that was lost.
+        is_sure = _is_post(self._page) or not (self._is_unread or "__extends" in meta)
+        written = FrontMatter(meta).date(self._date_key) if is_sure or self.draft else self._written_date()
+        return None if date_format and isinstance(written, str) else written_day(written)
 
     def _written_date(self) -> object:
-        written = FrontMatter(self._page.meta).date(self._date_key)
-        if written is None:
-            meta = self._as_written() if self._is_unread else self._source.meta
-            return FrontMatter(meta).date(self._date_key)
-        if is_stamped_utc(written) and _is_post(self._page):
-            return FrontMatter(self._as_written()).date(self._date_key) or written
-        return written
+        if _is_post(self._page):
+            written = FrontMatter(self._page.meta).date(self._date_key)
+            as_written = is_stamped_utc(written) and self._source.as_written(hooks=False).date(self._date_key)
+            return as_written or written
+        return self._known_front_matter().date(self._date_key)
+
+    def _known_front_matter(self) -> FrontMatter:
+        """Without rendering a page that MkDocs skipped."""
+        if self._is_unread:
+            return self._source.as_written(hooks=True)
+        # Under the key that counts last, so that the page's own `lang` or `language` wins.
+        language = {"language": self._language}
+        encrypted = self.source in self._edition.encrypted or hasattr(self._page, "encryptcontent")
+        values, problem, _ = self._lost or Recovered({})
+        password = {"password": True} if encrypted else {}
+        return FrontMatter(language, self._page.meta, values, password, problem=problem)
 
     def date(self) -> object:
         written = self._written_date()
-        return Undated(f"its front matter has no {self._date_key}") if written is None else written
+        key = self._date_key
+        return Undated(f"its front matter has no {key}, nor {key}.created") if written is None else written
 
     def front_matter(self) -> FrontMatter:
-        if self._is_unread and self._written_date() is None:
-            return FrontMatter(self._as_written())
-        return self._front_matter
+        if self._is_unread and self._written_date() is not None:
+            # MkDocs' own step, with the other plugins' events, so that the result is a clean build's.
+            _populate_page(self._page, self._edition.config, self._edition.files)
+        return self._known_front_matter()
 
-    @cached_property
-    def _front_matter(self) -> FrontMatter:
-        if self._is_unread:
-            self._read_as_mkdocs_would()
-        meta, source = dict(self._page.meta), self._source
-        if source.problem or source.lost_body is not None:
-            meta |= inherited(self._page, source.meta, self._edition.config, hooks=False)
-        if self.source in self._edition.encrypted or hasattr(self._page, "encryptcontent"):
-            meta["password"] = True
-        if self._language and FrontMatter(meta).get("lang", "language") is None:
-            meta["lang"] = self._language
-        return FrontMatter(meta, source.problem)
-
-    def _read_as_mkdocs_would(self) -> None:
-        """With the other plugins' events, so that the result is a clean build's."""
-        page, config, files = self._page, self._edition.config, self._edition.files
-        page.read_source(config)
-        page.markdown = config.plugins.on_page_markdown(page.markdown, page=page, config=config, files=files)
-        page.render(config, files)
+    def owns_page(self) -> bool:
+        return self._edition.last_writers.get(self._file.dest_uri, self._file) is self._file
 
     def url(self) -> str | None:
         return self._url_of(self._page.url)
@@ -137,36 +139,24 @@ class MkDocsArticle(Article):
         return read_page(file if file.is_file() else None, self.url())
 
     def headline(self) -> str:
-        first_h1, opens = _first_h1(self._page.content)
-        if (lost_body := self._source.lost_body) is not None:
-            opens = lost_body.lstrip().startswith("# ")
-        if first_h1 and opens:
-            return first_h1
-        title = self._front_matter.get("title")
+        h1, opens = first_h1(parse_html("<body>" + self._page.content).body)
+        if self._lost:  # Its front matter is rendered as text, above the heading.
+            opens = self._lost.body.lstrip().startswith("# ")
+        if h1 and opens:
+            return h1
+        title = self._known_front_matter().get("title")
         # mkdocs-macros expands the page's title, and not the one in its front matter.
         if isinstance(title, str) and ("{{" in title or "{%" in title):
             title = self._page.title
-        return title_text(title) or first_h1 or title_text(self._page.title)
+        return title_text(title) or h1 or title_text(self._page.title)
 
     def site_name(self) -> str:
         return title_text(self._edition.name)
 
     def static_url(self, path: str) -> str | None:
-        file = self._edition.files.get_file_from_path(path)
-        return self._url_of(file.url) if file and not file.inclusion.is_excluded() else None
+        file = self._edition.media.get(path)
+        return self._url_of(file.url) if file else None
 
     def _url_of(self, path: str) -> str | None:
         root = self._edition.url
         return absolute_url("./" + path, root) if root else None
-
-
-def _first_h1(content: str) -> tuple[str, bool]:
-    """Its text, and whether no other text comes before it."""
-    body = parse_html("<body>" + content).body if "<h1" in content.lower() else None
-    opens = True
-    for node in body.traverse(include_text=True) if body else ():
-        if node.tag == "h1" and (text := visible_text(node)):
-            return text, opens
-        if opens and node.is_text_node and node.parent and node.parent.tag not in ("script", "style"):
-            opens = not (node.text_content or "").strip()
-    return "", False

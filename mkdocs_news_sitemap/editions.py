@@ -1,10 +1,11 @@
 """The site in one language. static-i18n builds each in turn, and rewrites the one config as it goes."""
 
 import posixpath
+from functools import cached_property
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import Files
+from mkdocs.structure.files import File, Files
 
 from news_sitemap.urls import site_root
 
@@ -25,6 +26,22 @@ class Edition:
         blogs = [plugin.config for plugin in plugins if hasattr(getattr(plugin, "blog", None), "posts")]
         self.post_folders = tuple(map(_post_folder, blogs))
         self.folders_holding_future_posts = tuple(_post_folder(b) for b in blogs if b.draft_if_future_date)
+
+    @cached_property
+    def last_writers(self) -> dict[str, File]:
+        """Of pages that share a destination, the last overwrites the others."""
+        return {file.dest_uri: file for file in self.files.documentation_pages()}
+
+    @cached_property
+    def media(self) -> dict[str, File]:
+        """Not `get_file_from_path`, which under static-i18n answers for the language built last."""
+        files = [file for file in self.files.media_files() if not file.inclusion.is_excluded()]
+        return {path: file for file in files for path in source_paths(file)}
+
+
+def source_paths(file: File) -> tuple[str, ...]:
+    """Its path and, under static-i18n, its path without the language."""
+    return tuple(dict.fromkeys((file.src_uri, getattr(file, "norm_src_uri", file.src_uri))))
 
 
 def _post_folder(blog: Any) -> str:

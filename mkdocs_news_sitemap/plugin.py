@@ -11,7 +11,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
-from mkdocs.utils.yaml import yaml_load
+from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from news_sitemap.article import Site
 from news_sitemap.errors import NewsSitemapError
@@ -80,7 +80,7 @@ def _configured_url(config: MkDocsConfig) -> str | None:
     if not Path(config.config_file_path).is_file():
         return None
     with open(config.config_file_path, "rb") as stream:
-        return site_root(yaml_load(stream).get("site_url"))
+        return site_root(yaml_load(stream, get_yaml_loader(config=config)).get("site_url"))
 
 
 def _printable(text: str) -> str:

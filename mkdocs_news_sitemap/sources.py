@@ -1,86 +1,46 @@
-"""Front matter from the source file, where MkDocs has lost it, rewritten it or not read it."""
+"""A page's front matter, where MkDocs has lost it, rewritten it or not read it."""
 
-import re
 from copy import copy
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils.meta import get_data
 
-from news_sitemap.text import quoted
-
-MAX_LENGTH = 64 * 1024
-MAX_DEPTH = 100
-_BOUNDARY = r"(?m)^(?:-{3,}|\.{3})[ \t]*\r?$"
+from news_sitemap.front_matter import FrontMatter
+from news_sitemap.lost_front_matter import Recovered, recover
 
 
-class Source(NamedTuple):
-    meta: dict[Any, Any]
-    problem: str = ""
-    lost_body: str | None = None  # The Markdown after front matter that MkDocs took for text.
+class Source:
+    def __init__(self, page: Page, config: MkDocsConfig, files: Files) -> None:
+        self._page, self._config, self._files = page, config, files
 
+    @cached_property
+    def _read(self) -> tuple[dict[str, Any], Recovered | None]:
+        text = self._page.file.content_string
+        _, meta = get_data(text)
+        return meta, None if meta else recover(text)
 
-def read_source(text: str) -> Source:
-    _, meta = get_data(text)
-    # MkDocs drops all of it, silently, for one bad line or a blank line before it.
-    return _recover(text.lstrip()) if not meta and text.lstrip().startswith("---") else Source(meta)
+    @property
+    def lost(self) -> Recovered | None:
+        """MkDocs drops all of it, silently, for one bad line or a blank line before it."""
+        return self._read[1]
 
+    def as_written(self, *, hooks: bool) -> FrontMatter:
+        """With what Material's `.meta.yml` files and, if asked, the site's own hooks add."""
+        own, lost = self._read
+        plugins = self._config.plugins
+        stand_in = copy(self._page)
+        stand_in.meta, stand_in.markdown = {}, self._page.markdown or ""
+        # The meta plugin gets none of the page's own values, because it crashes on a type that differs.
+        self._run(stand_in, [plugins[name] for name in plugins if name.rpartition("/")[2] == "meta"])
+        inherited, stand_in.meta = dict(stand_in.meta), dict(own)
+        self._run(stand_in, [plugins[name] for name in plugins if hooks and name in self._config["hooks"]])
+        return FrontMatter(inherited, stand_in.meta, lost.values if lost else {})
 
-def inherited(page: Page, meta: dict[Any, Any], config: MkDocsConfig, *, hooks: bool) -> dict[Any, Any]:
-    """`meta` with what Material's `.meta.yml` files and, if asked, the site's own hooks add to it."""
-    stand_in = copy(page)
-    stand_in.meta, stand_in.markdown = dict(meta), page.markdown or ""
-    for name, plugin in config.plugins.items():
-        is_meta = name.partition(" #")[0].rpartition("/")[2] == "meta"
-        if (is_meta or (hooks and name in config.hooks)) and hasattr(plugin, "on_page_markdown"):
-            plugin.on_page_markdown(stand_in.markdown, page=stand_in, config=config, files=None)
-    return dict(stand_in.meta)
-
-
-def _recover(text: str) -> Source:
-    from frontmatter.default_handlers import YAMLHandler
-
-    handler = YAMLHandler(fm_boundary=re.compile(_BOUNDARY))
-    if not handler.detect(text):
-        return Source({})
-    try:
-        block, body = handler.split(text)
-    except ValueError:
-        block = re.split(r"\n\s*\n", text.partition("\n")[2].strip(), maxsplit=1)[0]
-        return Source(_salvage(block)[0], "the front matter never ends; close it with a line of ---")
-    if len(block) > MAX_LENGTH:
-        return Source(_salvage(block)[0], f"the front matter is over {MAX_LENGTH // 1024} KiB; shorten it")
-    if isinstance(meta := _load(block), dict):
-        return Source(meta, lost_body=body)
-    meta, bad_line = _salvage(block)
-    cure = "put values that hold ': ' or start with a sign in quotes, and indent with spaces"
-    return Source(meta, f"the front matter is not YAML{bad_line}, so MkDocs ignored it; {cure}")
-
-
-def _salvage(block: str) -> tuple[dict[Any, Any], str]:
-    """Reads each key alone. One bad line must not hide that the page is old, or opted out."""
-    meta: dict[Any, Any] = {}
-    bad_line = ""
-    for chunk in re.split(r"(?m)^(?=[^\s#-])", block[:MAX_LENGTH].expandtabs(2)):
-        if isinstance(value := _load(chunk), dict):
-            meta |= value
-        elif ":" in chunk and not chunk.lstrip().startswith("#"):
-            key, _, text = chunk.partition(":")
-            nested = _load(text, as_text=True) if "\n" in text.rstrip() else None
-            meta[key.strip()] = nested or text.strip()
-            bad_line = bad_line or f" at {quoted(chunk.strip().splitlines()[0])}"
-    return meta, bad_line
-
-
-def _load(text: str, *, as_text: bool = False) -> object:
-    import yaml
-    from frontmatter.default_handlers import YAMLHandler
-
-    # The parser slows down sharply with depth.
-    if re.search(rf"(?:[\[{{][^\[\]{{}}]*+){{{MAX_DEPTH}}}", text):
-        return None
-    try:
-        return YAMLHandler().load(text, Loader=yaml.BaseLoader if as_text else yaml.SafeLoader)
-    except (yaml.YAMLError, ValueError, RecursionError, LookupError, AttributeError, TypeError):
-        return None
+    def _run(self, page: Page, plugins: list[Any]) -> None:
+        for plugin in plugins:
+            if hasattr(plugin, "on_page_markdown"):
+                plugin.on_page_markdown(page.markdown, page=page, config=self._config, files=self._files)

@@ -39,6 +39,11 @@ class Article(ABC):
     not_news: str = ""  # Why it is left out when there is no `include`.
     fallback_copy: str = ""  # Which other language's tree this copy is in.
 
+    @property
+    def paths(self) -> tuple[str, ...]:
+        """`source` and, where that marks a translation, the path without the mark."""
+        return (self.source,)
+
     @abstractmethod
     def date(self) -> object:
         """The publication date as it was written, or `Undated`. May raise `BadValue`."""
@@ -61,6 +66,10 @@ class Article(ABC):
     @abstractmethod
     def site_name(self) -> str:
         """Plain text: the name of the site in this article's language."""
+
+    def owns_page(self) -> bool:
+        """False if the page at its URL is another source's, or an earlier build's."""
+        return True
 
     def static_url(self, path: str) -> str | None:
         """Where the host published the file at this path below the content folder."""

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone, tzinfo
 from unicodedata import normalize
+from zoneinfo import ZoneInfo
 
 from .dates import without_time
 from .errors import BadValue
@@ -15,6 +16,17 @@ _YEAR = r"(?<![\d:+])(?:19|2\d)\d\d(?!\d)"
 _MAX_LENGTH = 100
 # dateutil fills missing parts from a default, so two defaults show what is missing.
 _EARLY, _LATE = datetime(2000, 1, 1), datetime(2004, 12, 31)
+_TYPOGRAPHY = str.maketrans("−–‑", "---", "“”‘’")
+# What dateutil would misread or refuse.
+_RESPELLINGS = (
+    (r"(\d{4})\s*[年년]\s*(\d\d?)\s*[月월]\s*(\d\d?)\s*[日일]", r"\1-\2-\3 "),
+    (r"(\d ?[ap])\. ?m\b\.?", r"\1m"),
+    (r"(?<= )(\d\d?)\.(\d\d)(?![\d.])", r"\1:\2"),  # 12.30 is no decimal.
+    # An offset speaks for itself. With a name before it, as in GMT-3, dateutil would flip its sign.
+    (r"(:\d\d(?: ?[ap]m)?+ ?)[a-z]{2,5} ?(?=[+-]\d)", r"\1"),
+    (r"(:[\d.]+(?: ?[ap]m)? ?[+-]\d\d:?\d\d) \S.*(?<!\d{4})$", r"\1"),
+    (r"\b(?:utc|gmt)\b", "UTC"),
+)
 _CURE = "write it like 2026-03-10 or 2026-03-10T08:00:00-03:00"
 
 
@@ -42,8 +54,9 @@ def read_date(value: object, zone: tzinfo | None = None, date_format: str | None
         return value
     if isinstance(value, list) and len(value) == 1 and is_scalar(value[0]):
         return read_date(value[0], zone, date_format)
-    if not is_scalar(value) or len(text := clean(unquoted(value))) > _MAX_LENGTH:
+    if not is_scalar(value) or len(text := unquoted(value)) > _MAX_LENGTH:
         raise BadDate(f"{quoted(value)} is not a date; {_CURE}")
+    text = clean(text)
     if date_format:
         with suppress(ValueError):
             return datetime.strptime(text, date_format)
@@ -52,9 +65,11 @@ def read_date(value: object, zone: tzinfo | None = None, date_format: str | None
             return datetime.fromisoformat(text)
     try:
         return _only_reading(text, zone)
-    except BadDate:
+    except BadDate as error:
+        if date_format:
+            raise BadDate(f"{quoted(text)} does not match date_format, {date_format}", error.latest) from None
         raise
-    except (ValueError, ArithmeticError):
+    except (ValueError, ArithmeticError, LookupError, OSError):
         years = [int(year) for year in re.findall(_YEAR, text)]
         latest = date(max(years), 12, 31) if years else None
         raise BadDate(f"{quoted(text)} is not a date that can be read; {_CURE}", latest) from None
@@ -63,7 +78,11 @@ def read_date(value: object, zone: tzinfo | None = None, date_format: str | None
 def _only_reading(written: str, zone: tzinfo | None) -> datetime:
     from dateutil.parser import parse
 
-    text = _for_dateutil(written)
+    text = normalize("NFKC", written).translate(_TYPOGRAPHY)
+    if iana := re.fullmatch(r"(.*) ([A-Z][a-z]+(?:/[A-Z][\w-]+)+)", text):
+        moment = _only_reading(iana[1], zone)
+        return moment.replace(tzinfo=moment.tzinfo or ZoneInfo(iana[2]))
+    text = _for_dateutil(text)
     unknown_zones: list[str] = []
 
     def offset(name: str | None, seconds: int | None) -> tzinfo | None:
@@ -77,6 +96,8 @@ def _only_reading(written: str, zone: tzinfo | None) -> datetime:
     early = parse(text, default=_EARLY, tzinfos=offset)
     if early.year != late.year or late.year < 1900:
         raise BadDate(f"{quoted(written)} has no year; {_CURE}")
+    if (years := re.findall(_YEAR, text)) and str(late.year) not in years:
+        raise ValueError  # dateutil would take `March 9-10, 2026` for 20:26 on a day in 2010.
     if early != late:
         raise BadDate(f"{quoted(written)} is only part of a date; {_CURE}", late.date())
 
@@ -96,12 +117,11 @@ def _only_reading(written: str, zone: tzinfo | None) -> datetime:
 
 
 def _for_dateutil(text: str) -> str:
-    text = normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
     if re.match(r"\d{4}-\d\d?-\d\d?[-+]", text):
         raise ValueError  # An offset, or a time with dashes? dateutil would pick one.
-    text = re.sub(r"(\d{4})\s*[年년]\s*(\d\d?)\s*[月월]\s*(\d\d?)\s*[日일]", r"\1-\2-\3 ", text)
-    # dateutil reads GMT-3 as POSIX does, three hours east.
-    return re.sub(r"(?i)(?:GMT|UTC) ?(?=[+-]\d)", "", text)
+    for pattern, replacement in _RESPELLINGS:
+        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+    return text
 
 
 def _in_named_zone(moment: datetime, name: str, zone: tzinfo | None, written: str) -> datetime:

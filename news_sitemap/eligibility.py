@@ -26,6 +26,8 @@ def refuse_draft(front_matter: FrontMatter) -> None:
 class Eligibility:
     def __init__(self, site: Site, site_url: str, options: Options) -> None:
         self.site, self.site_url, self.options = site, site_url, options
+        # The pages, by `page_key`, that are fresh news in their own right, and that another article names.
+        self.shared_pages: set[str] = set()
         self.language = options.language or site.language
         if self.language is not None:
             try:
@@ -40,6 +42,8 @@ class Eligibility:
         refuse_draft(front_matter)
         self._refuse_unwanted(article, front_matter)
         url, page = self._public_page(article, front_matter)
+        if not article.owns_page() and page_key(url) not in self.shared_pages:
+            raise LeftOut(Verdict.NO_PAGE, f"the page at {url} was not built from it")
         if article.fallback_copy:
             raise LeftOut(Verdict.DUPLICATE, f"a fallback copy in the {article.fallback_copy} site")
         if page.is_amp and not page.canonicals:
@@ -60,15 +64,16 @@ class Eligibility:
         if wanted:
             return
         include, exclude = self.options.include, self.options.exclude
-        if exclude and (rule := exclude.match(article.source, front_matter)):
+        if exclude and (rule := exclude.match(article.paths, front_matter)):
             raise LeftOut(Verdict.FILTERED, f"exclude.{rule}")
-        if include and not include.match(article.source, front_matter):
+        if include and not include.match(article.paths, front_matter):
             raise LeftOut(Verdict.FILTERED, "matches no rule of include")
         if not include and article.not_news:
             raise LeftOut(Verdict.FILTERED, f"{article.not_news}; set include, or news_sitemap: true")
 
     def _public_page(self, article: Article, front_matter: FrontMatter) -> tuple[str, Page]:
-        if front_matter.get("password") is not None:
+        password = front_matter.get("password")
+        if password is not None and password is not False and password not in ("false", "False"):
             raise LeftOut(Verdict.PROTECTED, "it has a password")
         page, url = _or_warn(Verdict.NO_PAGE, article.page), article.url()
         if page and page.encrypted:
@@ -93,6 +98,8 @@ class Eligibility:
         for key in ("canonical", "canonical_url", "external_canonical"):
             # `canonical: true` is a theme's switch, and names no page.
             for text in front_matter.texts(key) if front_matter.flag(key) is None else ():
+                if text.lower() in ("none", "null"):
+                    continue
                 readings = [absolute_url(text, url)]
                 if not text.startswith("//") and "://" not in text:
                     readings.append(absolute_url("./" + in_site(text, self.site_url), self.site_url))
@@ -139,7 +146,7 @@ def _noindex(front_matter: FrontMatter) -> str:
     if front_matter.flag("noindex"):
         return "noindex: true"
     for crawler in CRAWLERS:
-        for text in front_matter.texts(crawler.replace("-", "_")):
+        for text in front_matter.texts(crawler):
             if forbids_indexing(text):
                 return f"{crawler}: {text}"
     return ""

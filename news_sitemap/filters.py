@@ -1,7 +1,7 @@
 """The rules of `include` and `exclude`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
@@ -22,10 +22,11 @@ class Filter(NamedTuple):
     spec: "GitIgnoreSpec | None"
     terms: dict[str, dict[str, str]]  # By kind, then by folded spelling.
 
-    def match(self, source: str, front_matter: FrontMatter) -> str | None:
+    def match(self, paths: Iterable[str], front_matter: FrontMatter) -> str | None:
         """The first rule that matches, as `tags: Sponsored`."""
-        if self.spec and (result := self.spec.check_file(_composed(source))).include:
-            return f"paths: {self.paths[result.index or 0]}"
+        for path in paths:
+            if self.spec and (result := self.spec.check_file(_composed(path))).include:
+                return f"paths: {self.paths[result.index or 0]}"
         for kind, wanted in self.terms.items():
             for term in front_matter.terms(kind, RULES[kind]):
                 if rule := wanted.get(folded(term)):
@@ -41,10 +42,10 @@ def parse_filter(value: object) -> Filter | None:
     rules: dict[str, list[str]] = {}
     for kind in RULES:
         items = as_list(value.get(kind))
-        if all(is_scalar(item) and not isinstance(item, bool) for item in items):
-            rules[kind] = [text for item in items if (text := str(item).strip())]
+        if all(is_scalar(item) and not isinstance(item, bool) and str(item).strip() for item in items):
+            rules[kind] = [str(item).strip() for item in items]
         else:
-            problems.append(f"{kind} must be a list of text, not {quoted(value[kind])}")
+            problems.append(f"{kind} must be a list of text with no blanks, not {quoted(value[kind])}")
     paths = rules.pop("paths", [])
     try:
         spec = _compile(paths) if paths else None

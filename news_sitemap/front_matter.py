@@ -10,32 +10,32 @@ from .values import as_boolean, as_list, is_scalar, unquoted
 
 
 class FrontMatter:
-    def __init__(self, values: Mapping[Any, object], problem: str = "") -> None:
-        """`problem` says why the host could not read it. The values are then what could be saved."""
+    def __init__(self, *layers: Mapping[Any, object], problem: str = "") -> None:
+        """Later values add to earlier lists, and replace the rest. `problem` says why the host read none."""
         self.problem = problem
         self._values: dict[str, object] = {}
-        for key, value in values.items():
-            # A page's own keys follow those that it inherits: they add to lists, and replace the rest.
-            if (key := _fold(key)) in self._values and isinstance(value, list):
-                value = as_list(self._values[key]) + value
-            self._values[key] = value
+        for layer in layers:
+            for key, value in layer.items():
+                if isinstance(earlier := self._values.get(key := _fold(key)), list):
+                    value = earlier + as_list(value)
+                self._values[key] = value
 
     def get(self, *keys: str) -> object:
         """The first value that is not blank."""
         for key in keys:
-            value = self._values.get(key)
+            value = self._values.get(_fold(key))
             if value is not None and not (isinstance(value, str) and not value.strip()):
                 return value
         return None
 
     def date(self, dotted_key: str) -> object:
         """The value under a dotted key and, of a mapping, its `created`."""
-        first, *rest = map(_fold, dotted_key.split("."))
+        first, *rest = dotted_key.split(".")
         value = self.get(first)
         for key in [*rest, "created"]:
             if isinstance(value, Mapping):
                 value = FrontMatter(value).get(key)
-            elif key != "created":
+            elif _fold(key) != "created":
                 return None
         return value
 
@@ -69,4 +69,5 @@ class FrontMatter:
 
 @lru_cache(maxsize=512)
 def _fold(key: Hashable) -> str:
-    return str(key).strip().lower().replace("-", "_")
+    """`News-Sitemap`, `news sitemap` and `newsSitemap` all mean `news_sitemap`."""
+    return re.sub(r"[-_\s]", "", str(key).lower())

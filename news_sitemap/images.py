@@ -25,17 +25,18 @@ def _written(front_matter: FrontMatter) -> str:
     for value in as_list(front_matter.get(*_KEYS))[:1]:
         nested = FrontMatter(value if isinstance(value, Mapping) else {"url": value})
         for text in nested.texts("url", "src", "path", "image"):
-            return re.sub(r"^[{|](?:static|attach|filename)[}|]", "", text)  # Pelican's link syntax.
+            return text
     return ""
 
 
 def _resolve(written: str, article: Article, site_url: str) -> str | None:
     if written.startswith("//") or re.match(r"[a-zA-Z][a-zA-Z+.-]*:", written):
         return absolute_url(written, site_url)
-    rooted = written.startswith("/")
-    for path in (written, decode_path(written)):
-        beside_source = posixpath.join(posixpath.dirname(article.source), path)
-        for candidate in (path.lstrip("/"),) if rooted else (beside_source, path):
-            if url := article.static_url(posixpath.normpath(candidate)):
+    # Pelican's link syntax names a source file. Any other path from the root may be served by anything.
+    link = re.sub(r"^[{|](?:static|attach|filename)[}|]", "", written)
+    for path in (link, decode_path(link)):
+        beside = [posixpath.join(posixpath.dirname(source), path) for source in article.paths]
+        for candidate in (*beside, path):
+            if url := article.static_url(posixpath.normpath(candidate).lstrip("/")):
                 return url
-    return absolute_url("./" + in_site(written, site_url), site_url) if rooted else None
+    return absolute_url("./" + in_site(written, site_url), site_url) if written.startswith("/") else None

@@ -19,11 +19,11 @@ def is_article_type(name: object) -> bool:
     return isinstance(name, str) and bool(re.search(_ARTICLE_TYPE, name))
 
 
-def top_level_nodes(tree: "LexborHTMLParser") -> list[Node]:
+def top_level_nodes(scripts: list[object]) -> list[Node]:
     """The nodes at the top of each script or of its `@graph`. Those below are teasers and parts."""
     return [
         node
-        for data in _scripts(tree)
+        for data in scripts
         for top in as_list(data)
         if isinstance(top, dict)
         for node in [top, *as_list(top.get("@graph"))]
@@ -46,10 +46,11 @@ def text_of(value: object, key: str = "@value", nodes: list[Node] | None = None)
     return ""
 
 
-def _scripts(tree: "LexborHTMLParser") -> Iterator[object]:
+def scripts(tree: "LexborHTMLParser") -> Iterator[object]:
+    """None stands for one that is not JSON."""
     for script in tree.css('script[type^="application/ld+json" i]'):
         try:
             # Templates often leave a raw line break in a string.
             yield json.loads(script.text(), strict=False)
         except (ValueError, RecursionError):
-            continue  # The page's other metadata may still serve.
+            yield None  # The page's other metadata may still serve.

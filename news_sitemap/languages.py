@@ -86,7 +86,8 @@ def _likely_code(tag: str) -> str | None:
     from langcodes import Language
 
     word = re.split(r"[-\s]", tag)[0]
-    if len(word) == 2 and (country := Language.make(territory=word.upper())).is_valid():
+    is_country = len(word) == 2 and not re.fullmatch("x.|q[m-z]|aa|zz", word)
+    if is_country and (country := Language.make(territory=word.upper())).is_valid():
         return _code(country.maximize().to_tag().lower())
     return _code(_codes_by_name().get(word, ""))
 

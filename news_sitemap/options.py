@@ -20,6 +20,8 @@ _KEEP_EXPIRED = ("never", "if_empty", "always")
 
 
 def _text(value: object) -> str:
+    if value is None or value == "":
+        raise BadValue("a value is blank; fill it in")
     if not is_scalar(value) or isinstance(value, bool) or not str(value).strip():
         raise BadValue(f"{quoted(value)} is not text")
     return str(value).strip()

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from .errors import NewsSitemapError
 
 _MARK = rb"(?:\xef\xbb\xbf)?(?:<\?xml[^>]*\?>\s*<!-- news-sitemap -->|/\* news-sitemap \*/)"
 _TEMPORARY = ".news-sitemap-tmp-"
+# Names the subfolder that holds our files. Searching for them once `filename` changes would cost an archive.
+_NOTE = ".sitemap-folder"
 
 
 def refuse_foreign(folder: Path, names: Iterable[str]) -> None:
@@ -52,11 +54,24 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def remove_leftovers(folder: Path, subfolders: Iterable[str], keep: Iterable[str]) -> None:
+def remove_leftovers(folder: Path, subfolder: str, keep: Collection[str]) -> None:
     """Our files that this build did not write, and the temporary ones of a build that was killed."""
+    note = folder / _NOTE
+    with _naming(note):
+        noted = note.read_bytes()[:4096] if _is_ours(note) else b""
+    earlier = noted.partition(b"\n")[2].decode(errors="replace")
+    _remove_ours(folder, {"", subfolder, earlier}, keep)
+    if subfolder and keep:
+        if noted or not os.path.lexists(note):
+            replace(folder, {_NOTE: b"/* news-sitemap */\n" + subfolder.encode()})
+    elif noted:
+        remove(note)
+
+
+def _remove_ours(folder: Path, subfolders: Iterable[str], keep: Iterable[str]) -> None:
     # Compared without case: on some disks, a file just written keeps the spelling of the one it replaced.
     kept = {str(folder / name).casefold() for name in keep}
-    for place in {folder / name for name in subfolders}:
+    for place in (folder / name for name in subfolders):
         with _naming(place):
             if not place.is_dir() or not _is_inside(place, folder):
                 continue

@@ -1,11 +1,13 @@
 """What a built page says about its article: JSON-LD, Open Graph, microdata and Material's layout."""
 
+import html
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from . import json_ld
-from .markup import plain_text, visible_text
+from . import json_ld, microdata
+from .markup import first_h1, is_prose, plain_text, visible_text
 from .pages import Document
-from .text import clean
+from .text import clean, letters
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
@@ -21,36 +23,41 @@ class StatedDate(NamedTuple):
 class Metadata(NamedTuple):
     dates: list[StatedDate]  # Of publication, and only where the page is an article.
     headline: str  # JSON-LD's.
-    h1s: list[str]
+    headings: list[str]  # That could be the headline.
     titles: list[str]  # og:title, then <title>.
     site_name: str
     language: str
     categories: list[str]
     tags: list[str]
     by_jekyll: bool
+    broken_json_ld: bool
 
 
 def read_metadata(document: Document) -> Metadata:
     tree = document.tree
-    article = _json_ld_article(document)
+    og_titles = [clean(title) for title in document.meta("og:title")]
+    titles = og_titles + _texts(tree.css("title:not(svg title)")[:1])
+    headings = _headings(document, og_titles)
+    article = _json_ld_article(document, headings, titles)
     post_time = tree.css_first(".md-content--post .md-post__meta time")
     stated = [
         StatedDate(json_ld.text_of(article.get("datePublished"))),
         *map(StatedDate, document.meta("article:published_time")[:1]),
-        StatedDate(_microdata_date(document)),
+        StatedDate(microdata.date_published(document)),
         StatedDate(post_time.attrs.sget("datetime") if post_time else "", by_material=True),
     ]
     # Only the first list of a post's sidebar is its own. The second holds related links.
     sidebar = tree.css_first(".md-content--post .md-post__meta")
     return Metadata(
         dates=[date for date in stated if date.text],
-        headline=plain_text(json_ld.text_of(article.get("headline"))),
-        h1s=[visible_text(h1) for h1 in tree.tags("h1")[:_MAX_HEADINGS] if not _links_away(h1, document)],
-        titles=[*map(clean, document.meta("og:title")), *_texts(tree.css("title:not(svg title)")[:1])],
+        headline=_headline(article, headings + titles),
+        headings=headings,
+        titles=titles,
         site_name=_site_name(document, article),
         language=(document.html.get("lang") or document.html.get("xml:lang") or "").strip(),
         categories=document.meta("article:section") + _texts(sidebar.css("a") if sidebar else []),
         tags=document.meta("article:tag") + _texts(tree.css(".md-tags .md-tag")),
+        broken_json_ld=None in document.scripts,
         by_jekyll=any(text.lower().startswith("jekyll") for text in document.meta("generator")),
     )
 
@@ -74,55 +81,46 @@ def _site_name(document: Document, article: json_ld.Node) -> str:
     return plain_text(logo.attrs.sget("title")) if logo else ""
 
 
-def _json_ld_article(document: Document) -> json_ld.Node:
-    """Several articles with different headlines make a listing, unless one of them is this page."""
+def _headings(document: Document, og_titles: list[str]) -> list[str]:
+    """Those that could be the headline: the H1s, and an H2 before them that is the page's `og:title`."""
+    content = document.tree.css_first(".md-content--post .md-content__inner")
+    if content and not first_h1(content)[1]:
+        return []  # Material shows no title above a post whose sections are H1s.
+    names = {letters(name) for name in document.meta("og:site_name")}
+    found: list[str] = []
+    for heading in document.tree.css("h1, h2")[:_MAX_HEADINGS]:
+        if (heading.tag == "h2" and (found or not og_titles)) or document.links_away(heading):
+            continue
+        # A masthead may carry a motto, in an element of its own.
+        is_masthead = heading.css_first("small") and letters(heading.text(deep=False)) in names
+        text = visible_text(heading) if is_prose(heading) and not is_masthead else ""
+        if text and (heading.tag == "h1" or text in og_titles):
+            found.append(text)
+    return found
+
+
+def _json_ld_article(document: Document, headings: list[str], titles: list[str]) -> json_ld.Node:
+    """The node that is about this page. A listing's nodes are about others."""
     articles = json_ld.article_nodes(document.nodes)
-    if len({json_ld.text_of(node.get("headline")) for node in articles} - {""}) > 1:
-        articles = [
-            node
-            for node in articles
-            if (url := json_ld.text_of(node.get("url") or node.get("mainEntityOfPage"), "@id"))
-            and not document.is_elsewhere(url)
-        ]
-    return max(articles, key=lambda node: "datePublished" in node, default={})
+    headlines = {letters(_headline(node, headings)) for node in articles} - {""}
+    # A theme and a plugin may each describe the article, one with the site's name after the headline.
+    shortest = min(headlines, key=len, default="")
+    just_one = all(headline.startswith(shortest) for headline in headlines)
+
+    def is_own(node: json_ld.Node) -> bool:
+        url = json_ld.text_of(node.get("url") or node.get("mainEntityOfPage") or node.get("@id"), "@id")
+        if url and not document.is_elsewhere(url):
+            return True
+        headline = letters(_headline(node, headings))
+        if just_one:
+            return not url or any(headline in letters(text) for text in headings + titles)
+        return not url and headline in map(letters, headings[:1])
+
+    return max(filter(is_own, articles), key=lambda node: "datePublished" in node, default={})
 
 
-def _microdata_date(document: Document) -> str:
-    dated: dict[int, tuple[LexborNode, str]] = {}
-    for tag in document.tree.css('[itemprop~="datePublished" i]'):
-        item = _scope_of(tag)
-        if item and item.mem_id not in dated and _is_article(item) and not _is_teaser(item, document):
-            dated[item.mem_id] = item, tag.attrs.sget("datetime") or tag.attrs.sget("content") or tag.text()
-    found = list(dated.values())
-    if len(found) > 1:
-        found = [(item, date) for item, date in found if item.css_first("h1")]
-    return clean(found[0][1]) if len(found) == 1 else ""
-
-
-def _scope_of(node: "LexborNode") -> "LexborNode | None":
-    parent = node.parent
-    while parent and parent.is_element_node:
-        if "itemscope" in parent.attrs:
-            return parent
-        parent = parent.parent
-    return None
-
-
-def _is_article(item: "LexborNode") -> bool:
-    return json_ld.is_article_type(item.attrs.sget("itemtype"))
-
-
-def _is_teaser(item: "LexborNode", document: Document) -> bool:
-    outer = _scope_of(item)
-    if outer and (_is_article(outer) or outer.attrs.sget("itemtype").endswith(("ItemList", "ListItem"))):
-        return True
-    heading = item.css_first("h1") or item.css_first('[itemprop~="headline"], h2, h3, h4')
-    return bool(heading and _links_away(heading, document))
-
-
-def _links_away(heading: "LexborNode", document: Document) -> bool:
-    """Whether all of a heading is a link to another page, as a masthead's or a teaser's is."""
-    parent = heading.parent
-    link = parent if parent and parent.tag == "a" else heading.css_first("a[href]")
-    whole = link is not None and clean(heading.text()) in clean(link.text())
-    return bool(link and whole and document.is_elsewhere(link.attrs.sget("href")))
+def _headline(node: json_ld.Node, shown: list[str]) -> str:
+    """Some generators write it as HTML, and some as text. What the page shows tells which."""
+    written = clean(json_ld.text_of(node.get("headline")))
+    as_text = clean(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), written))
+    return as_text if "<" not in written or as_text in shown else plain_text(written)

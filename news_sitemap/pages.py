@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from . import json_ld
 from .errors import BadValue
-from .markup import parse_html
+from .markup import ancestors, parse_html
+from .text import clean
 from .urls import absolute_url, files_serving, same_page
 
 if TYPE_CHECKING:
-    from selectolax.lexbor import LexborHTMLParser
+    from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 MAX_BYTES = 15 * 2**20
 MAX_DEPTH = 2000
@@ -50,7 +51,8 @@ class Document:
         self.url = url
         self.tree: LexborHTMLParser = parse_html(data)
         self.html = self.tree.root.attributes if self.tree.root else {}
-        self.nodes = json_ld.top_level_nodes(self.tree)
+        self.scripts = list(json_ld.scripts(self.tree))
+        self.nodes = json_ld.top_level_nodes(self.scripts)
         base = self.tree.css_first("base[href]")
         self._base = (base and absolute_url(base.attrs.sget("href"), url)) or url
         self._meta: dict[str, list[str]] = {}
@@ -69,6 +71,13 @@ class Document:
     def is_elsewhere(self, reference: str) -> bool:
         urls = [] if reference.startswith("#") else self.resolve([reference])
         return any(not same_page(url, self.url) for url in urls)
+
+    def links_away(self, heading: "LexborNode") -> bool:
+        """Whether all of a heading is a link to another page, as a masthead's or a teaser's is."""
+        around = (parent for parent in ancestors(heading) if parent.tag == "a")
+        link = next(around, None) or heading.css_first("a[href]")
+        whole = link is not None and clean(heading.text()) in clean(link.text())
+        return bool(link and whole and self.is_elsewhere(link.attrs.sget("href")))
 
     def page(self) -> Page:
         forbidding = ((name, text) for name in CRAWLERS for text in self.meta(name) if forbids_indexing(text))

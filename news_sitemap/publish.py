@@ -8,20 +8,16 @@ from . import output, robots
 from .article import Site
 from .errors import BadValue
 from .protocol import MAX_ROBOTS_BYTES
-from .urls import absolute_url, decode_path, path_of
 
 
 def publish(site: Site, filename: str, files: Mapping[str, bytes], announce: str | None) -> list[str]:
     """Returns warnings. With no files and nothing to announce, it removes all that is ours."""
     output.refuse_foreign(site.folder, files)
-    path, subfolders = site.folder / "robots.txt", {"", posixpath.dirname(filename)}
+    path = site.folder / "robots.txt"
     before = after = None
     warnings = []
     try:
         before = after = _read_robots(path, site.follow_links)
-        # The old line is the only record of where a sitemap was before it moved.
-        if earlier := absolute_url(robots.announced_url(before or b"") or ""):
-            subfolders.add(posixpath.dirname(decode_path(path_of(earlier))).lstrip("/"))
         after = robots.announce(before, announce)
     except BadValue as error:
         if announce:
@@ -31,7 +27,7 @@ def publish(site: Site, filename: str, files: Mapping[str, bytes], announce: str
     output.replace(site.folder, {**files, **changed})
     if after is None and before is not None:
         output.remove(path)
-    output.remove_leftovers(site.folder, subfolders, keep=files)
+    output.remove_leftovers(site.folder, posixpath.dirname(filename), keep=files)
     return warnings
 
 

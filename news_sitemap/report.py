@@ -5,7 +5,7 @@ from datetime import UTC, datetime, tzinfo
 from typing import NamedTuple
 
 from .dates import LAST_SHOWN
-from .urls import folder_of, path_below, path_of
+from .urls import folder_of, host_of, is_loopback, path_below, path_of
 from .verdicts import Judgment, Selection, Verdict
 
 
@@ -45,6 +45,6 @@ def summary(selection: Selection, site_url: str, sitemap_url: str, zone: tzinfo 
         clauses.append("no change due")
     if selection.wants_timezone:
         clauses.append("times with no offset count as dates until timezone is set")
-    at_root = path_of(site_url) == "/"
-    clauses.append(sitemap_url if at_root else f"submit {sitemap_url} in Search Console, once")
+    needs_no_submitting = path_of(site_url) == "/" or is_loopback(host_of(site_url))
+    clauses.append(sitemap_url if needs_no_submitting else f"submit {sitemap_url} in Search Console, once")
     return "; ".join(clauses)

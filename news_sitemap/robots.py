@@ -10,14 +10,8 @@ _ADDED = b"# news-sitemap: the next line is managed for you"
 _CREATED = b"# news-sitemap: this file and its next line are managed for you"
 _OURS = (
     rb"(?P<before>\r\n|\n|\r)?(?:%b|%b)"
-    rb"(?:\r\n|\n|\r)Sitemap: (?P<url>\S+)(?P<after>\r\n|\n|\r)?" % (_ADDED, _CREATED)
+    rb"(?:\r\n|\n|\r)Sitemap: \S+(?P<after>\r\n|\n|\r)?" % (_ADDED, _CREATED)
 )
-
-
-def announced_url(robots: bytes) -> str | None:
-    """The sitemap that an earlier build announced."""
-    match = re.search(_OURS, robots) if b"# news-sitemap" in robots else None
-    return match["url"].decode("latin-1") if match else None
 
 
 def announce(robots: bytes | None, url: str | None) -> bytes | None:

@@ -44,15 +44,18 @@ class _Selector:
         fresh = [item for item in dated if item.published.begins <= now and item.published.instant >= start]
         expired = [item for item in dated if item.published.begins <= now and item.published.instant < start]
 
+        if not all(item.article.owns_page() for item in fresh):
+            owners = [self._plain_url(*item) for item in fresh if item.article.owns_page()]
+            self.eligibility.shared_pages = {page_key(entry.loc) for entry in owners if entry}
         listed = [entry for item in fresh if (entry := self._judge(*item))]
         plain = self._plain_urls(expired, archive, any_listed=bool(listed))
         for article, published in expired:
             detail = f"{duration(start - published.instant)} past the window"
             kept = "; kept as a plain URL" if id(article) in plain else ""
-            self.judgments.append(Judgment(article.source, Verdict.EXPIRED, detail + kept))
+            self._record(article, Judgment(article.source, Verdict.EXPIRED, detail + kept))
         for article, published in future:
             detail = f"dated {published.w3c}, {duration(published.begins - now)} from now"
-            self.judgments.append(Judgment(article.source, Verdict.FUTURE, detail, recent=True))
+            self._record(article, Judgment(article.source, Verdict.FUTURE, detail, recent=True))
 
         entries = sorted([*listed, *plain.values()], key=_newest_first)
         self.judgments.sort(key=lambda judgment: judgment[:3])
@@ -67,11 +70,12 @@ class _Selector:
         for article in articles:
             if article.draft:
                 recent = article.day is not None and article.day >= first_day
-                self.judgments.append(Judgment(article.source, Verdict.DRAFT, article.draft, recent))
+                self._record(article, Judgment(article.source, Verdict.DRAFT, article.draft, recent))
                 if article.is_scheduled and isinstance(due := self._published(article), Published):
                     self.scheduled.append(due.begins)
             elif skim and article.day and article.day < first_day:
-                archive.append(article)
+                if not article.fallback_copy:
+                    archive.append(article)
             elif isinstance(published := self._published(article), Published):
                 dated.append(_Dated(article, published))
             elif isinstance(published, Undated):
@@ -97,24 +101,29 @@ class _Selector:
             self.wants_timezone = True
         return dates.published(value, zone)
 
+    def _record(self, article: Article, judgment: Judgment) -> None:
+        # The original's verdict speaks for its copies, unless being a copy is all that keeps them out.
+        if not article.fallback_copy or judgment.verdict is Verdict.DUPLICATE:
+            self.judgments.append(judgment)
+
     def _judge(self, article: Article, published: Published | BadValue) -> Entry | None:
         try:
             entry = self.eligibility.entry(article, published, self.taken)
         except LeftOut as out:
             recent = out.warns or isinstance(published, Published)
-            self.judgments.append(Judgment(article.source, out.verdict, out.detail, recent, out.warns))
+            self._record(article, Judgment(article.source, out.verdict, out.detail, recent, out.warns))
             return None
         self.taken[page_key(entry.loc)] = article.source
         detail = f"{entry.published.w3c}, {entry.loc}"
-        self.judgments.append(Judgment(article.source, Verdict.LISTED, detail, recent=True, entry=entry))
+        self._record(article, Judgment(article.source, Verdict.LISTED, detail, recent=True, entry=entry))
         return entry
 
     def _judge_undated(self, article: Article, undated: Undated) -> None:
         try:
             refuse_draft(article.front_matter())
-            self.judgments.append(Judgment(article.source, Verdict.UNDATED, undated.reason))
+            self._record(article, Judgment(article.source, Verdict.UNDATED, undated.reason))
         except LeftOut as out:
-            self.judgments.append(Judgment(article.source, out.verdict, out.detail))
+            self._record(article, Judgment(article.source, out.verdict, out.detail))
 
     def _plain_url(self, article: Article, published: Published) -> Entry | None:
         """The article's URL, if age alone keeps it out."""

@@ -25,6 +25,11 @@ def folded(text: str) -> str:
     return normalize("NFC", clean(text).casefold())
 
 
+def letters(text: str) -> str:
+    """The form in which headlines are compared: themes curl their quotes and lengthen their dashes."""
+    return "".join(filter(str.isalnum, folded(text)))
+
+
 def quoted(value: object) -> str:
     """A value for a message, cut short: a few YAML aliases can stand for gigabytes."""
     if isinstance(value, list | tuple | dict | set):

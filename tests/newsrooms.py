@@ -74,7 +74,7 @@ class Pelican(Newsroom):
         super().__init__(root, **options)
         self.content = root / "content"
         self.content.mkdir(parents=True)
-        put(root / "theme/templates/article.html", "<title>{{ article.title }}</title>{{ article.head }}")
+        put(root / "theme/templates/article.html", "{{ article.head }}<h1>{{ article.title }}</h1>")
         self.settings = {
             "SITENAME": "Gazette",
             "SITEURL": url.rstrip("/"),
@@ -108,6 +108,7 @@ class Pelican(Newsroom):
 class MkDocs(Newsroom):
     command, strict = (MKDOCS, "build"), ("--strict",)
     posts = ""
+    extra_yaml = ""  # For tags, which a dict cannot hold.
 
     def __init__(self, root, url=URL, zone="UTC", **options):
         needs(MKDOCS)
@@ -127,10 +128,8 @@ class MkDocs(Newsroom):
 
     def configure(self):
         plugins = [{"news-sitemap": self.options}, *self.plugins]
-        put(
-            self.root / "mkdocs.yml",
-            yaml.safe_dump(self.settings | {"theme": self.theme, "plugins": plugins}),
-        )
+        settings = yaml.safe_dump(self.settings | {"theme": self.theme, "plugins": plugins})
+        put(self.root / "mkdocs.yml", settings + self.extra_yaml)
 
 
 class Material(MkDocs):

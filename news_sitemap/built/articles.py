@@ -22,7 +22,7 @@ from .folder import find_pages
 from .glance import glance
 
 _NEEDS = "article:published_time, or datePublished in the JSON-LD or microdata of an Article"
-NO_ARTICLES = f"no page is an article. A page needs {_NEEDS}, or the post layout of Material or Zensical"
+_NO_ARTICLES = f"no page is an article. A page needs {_NEEDS}, or the post layout of Material or Zensical"
 _HOME = "index.html"
 _JEKYLL_BUILD_SECONDS = 60
 
@@ -54,9 +54,17 @@ class BuiltSite:
                     self._dated.append(article)
                 yield article
 
-    def has_articles(self) -> bool:
-        """Of those that `articles` has given."""
-        return any(article.is_article() for article in self._dated)
+    def warnings(self) -> list[str]:
+        """About the site as a whole, once `articles` has given them all."""
+        elsewhere = None
+        for article in filter(BuiltArticle.is_article, self._dated):
+            canonicals = article.facts.page.canonicals
+            if not canonicals or same_page(canonicals[0], article.url()):
+                return []
+            elsewhere = canonicals[0]
+        if elsewhere:
+            return [f"every article's canonical link is elsewhere, like {elsewhere}; is --site-url right?"]
+        return [f"{self.folder}: {_NO_ARTICLES}"]
 
     @cached_property
     def name(self) -> str:
@@ -96,7 +104,10 @@ class BuiltArticle(Article):
 
     def date(self) -> object:
         if not self.has_date or not (stated := self.facts.metadata.dates):
-            return Undated(f"it has no {_NEEDS}")
+            broken = self.has_date and self.facts.metadata.broken_json_ld
+            return Undated(
+                "its JSON-LD is not valid JSON" if broken else f"it is no article, for lack of {_NEEDS}"
+            )
         for each in stated:
             try:
                 return self._as_meant(each)
@@ -146,7 +157,9 @@ class BuiltArticle(Article):
         for each in names:
             titles = [without_leading_name(title, each) for title in titles]
         mastheads = {"", *map(folded, names)}
-        return metadata.headline or next((t for t in metadata.h1s + titles if folded(t) not in mastheads), "")
+        return metadata.headline or next(
+            (t for t in metadata.headings + titles if folded(t) not in mastheads), ""
+        )
 
     def site_name(self) -> str:
         return self.facts.metadata.site_name or self._site.name

@@ -31,9 +31,11 @@ def glance(data: bytes) -> Glance:
             in_json = _IN_JSON.match(text, end)
             days.append(in_json[1] if in_json else _day_in_tag(text, at))
         at = text.find(b"published", end)
-    if (post := text.find(b"md-content--post")) >= 0:
-        time = text.find(b"<time", max(post, text.find(b"md-post__meta", post)))
+    at = text.find(b"md-content--post")
+    while at >= 0 and len(days) <= _MAX_MENTIONS:
+        time = text.find(b"<time", max(at, text.find(b"md-post__meta", at)))
         days.append(_day_in_tag(text, time) if time >= 0 else None)
+        at = text.find(b"md-content--post", at + 1)
     try:
         if days and len(days) <= _MAX_MENTIONS and None not in days:
             return Glance(True, date.fromisoformat(max(filter(None, days)).decode()))

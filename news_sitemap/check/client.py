@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 import urllib3
 from urllib3 import BaseHTTPResponse
-from urllib3.exceptions import HTTPError, MaxRetryError, NewConnectionError
+from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError, NewConnectionError, SSLError
 from urllib3.exceptions import TimeoutError as HTTPTimeoutError
 
 from ..urls import absolute_url
@@ -23,6 +23,15 @@ _BODY_TIMEOUTS = 6
 _TRY_AGAIN = (429, 500, 502, 503, 504)
 
 
+class _Retry(urllib3.Retry):
+    def parse_retry_after(self, retry_after: str) -> float:
+        """A header that cannot be read must not hide the status that came with it."""
+        try:
+            return super().parse_retry_after(retry_after)
+        except InvalidHeader:
+            return 0
+
+
 class Client:
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout
@@ -31,7 +40,7 @@ class Client:
             maxsize=CONNECTIONS,
             headers={"User-Agent": f"news-sitemap/{version('news-sitemap')}", "Accept-Encoding": "gzip"},
             timeout=timeout,
-            retries=urllib3.Retry(
+            retries=_Retry(
                 total=RETRIES,
                 status_forcelist=_TRY_AGAIN,
                 backoff_factor=0.25,
@@ -79,11 +88,14 @@ class Client:
     def _failure(self, url: str, error: HTTPError) -> Refusal:
         self._failures += 1
         cause = (error.reason if isinstance(error, MaxRetryError) else None) or error
-        if isinstance(cause, NewConnectionError):
+        if isinstance(cause, NewConnectionError | SSLError):
             return Refusal("unreachable", f"cannot connect to {url}: {cause.__cause__ or cause}")
         if isinstance(cause, HTTPTimeoutError):
             return Refusal("unreachable", f"{url} timed out (--timeout is {self._timeout:g} s)")
-        return Refusal("unreachable", f"the answer from {url} broke off: {str(cause)[:200]}")
+        return Refusal(
+            "unreachable",
+            f"the answer from {url} broke off: {str(cause.args[0] if cause.args else cause)[:200]}",
+        )
 
 
 def discard(response: BaseHTTPResponse) -> None:

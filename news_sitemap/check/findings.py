@@ -1,5 +1,6 @@
 """Every rule, with its severity and its cure."""
 
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ..protocol import NEWS_NS, SITEMAP_NS
@@ -67,15 +68,19 @@ class Finding(NamedTuple):
         return f"{self.problem}{stop} {RULES[self.rule].cure}"
 
 
+Progress = Callable[[Iterable[list[Finding]], int], Iterable[list[Finding]]]
+
+
 class Result(NamedTuple):
     findings: list[Finding]
     files: list[str]
     urls: int
+    news_entries: int
     pages: int | None  # None without `--pages`.
 
 
 class Refusal(Exception):
     """Ends the check of one file or page, with one finding."""
 
-    def __init__(self, rule: str, problem: str, line: int | None = None) -> None:
-        self.rule, self.problem, self.line = rule, problem, line
+    def __init__(self, rule: str, problem: str, line: int | None = None, status: int | None = None) -> None:
+        self.rule, self.problem, self.line, self.status = rule, problem, line, status

@@ -78,7 +78,9 @@ def _summary(result: Result) -> str:
     counts = Counter(finding.severity for finding in result.findings)
     found = ", ".join(_count(counts[severity], severity) for severity in SEVERITIES if counts[severity])
     pages = "" if result.pages is None else f", and {_count(result.pages, 'page')}"
-    read = f"{_count(result.urls, 'URL')} in {_count(len(result.files), 'file')}"
+    plain = result.urls - result.news_entries
+    urls = _count(result.urls, "URL") + (f" ({plain:,} without news tags)" if plain else "")
+    read = f"{urls} in {_count(len(result.files), 'file')}"
     return f"Checked {read}{pages}: {found or 'no problems'}."
 
 

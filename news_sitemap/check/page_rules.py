@@ -1,4 +1,4 @@
-"""The rules of `--pages`: an entry against its page, and against robots.txt."""
+"""The rules of `--pages`: an entry against its page."""
 
 import re
 from collections.abc import Iterator
@@ -9,13 +9,11 @@ from ..dates import Published, is_stamped_utc, without_time
 from ..errors import BadValue
 from ..page_metadata import all_headings, read_metadata
 from ..pages import CRAWLERS, Document, Pointer, forbids_indexing
-from ..text import folded, quoted
+from ..text import letters, quoted
 from ..urls import same_page
 from .rules import Listed
 from .sources import Served
 
-# protego takes the longest name that a group gives: Googlebot-News, else Googlebot, else `*`.
-ROBOTS_AGENT = "Googlebot-News Googlebot"
 _HEADER_DIRECTIVES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 
 
@@ -36,9 +34,9 @@ def check_page(entry: Listed, url: str, served: Served) -> Iterator[tuple[str, s
 
     metadata = read_metadata(document)
     if entry.title:
-        shown = [text for text in (metadata.headline, *metadata.h1s, *metadata.titles) if text]
-        wanted = _letters(entry.title)
-        if not any(wanted in _letters(text) for text in shown + all_headings(document)):
+        shown = [text for text in (metadata.headline, *metadata.headings, *metadata.titles) if text]
+        wanted = letters(entry.title)
+        if not any(wanted in letters(text) for text in shown + all_headings(document)):
             instead = f"; it has {quoted(shown[0])}" if shown else ""
             yield "title-mismatch", f"no title or heading of the page holds {quoted(entry.title)}{instead}"
     stated = list(_readable(text for text, _ in metadata.dates))
@@ -47,17 +45,15 @@ def check_page(entry: Listed, url: str, served: Served) -> Iterator[tuple[str, s
 
 
 def _header_forbids(header: str) -> bool:
-    """A header may begin with the name of the one crawler that it is for."""
-    name, _, rest = header.partition(":")
-    name = name.strip().lower()
-    if rest and re.fullmatch(r"[\w-]+", name) and name not in _HEADER_DIRECTIVES:
-        return name in CRAWLERS and forbids_indexing(rest)
-    return forbids_indexing(header)
-
-
-def _letters(text: str) -> str:
-    """Themes curl quotes and lengthen dashes, and the headline is still the same."""
-    return "".join(filter(str.isalnum, folded(text)))
+    """A crawler's name limits the directives that follow it to that crawler."""
+    crawler = "robots"
+    for directive in header.lower().split(","):
+        name, colon, rest = (part.strip() for part in directive.partition(":"))
+        if colon and re.fullmatch(r"[\w-]+", name) and name not in _HEADER_DIRECTIVES:
+            crawler, directive = name, rest
+        if crawler in CRAWLERS and forbids_indexing(directive):
+            return True
+    return False
 
 
 def _readable(texts: Iterator[str]) -> Iterator[date]:

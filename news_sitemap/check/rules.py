@@ -46,10 +46,12 @@ class Listed(NamedTuple):
 class Sitemap(NamedTuple):
     is_index: bool
     is_news: bool
-    urls: int
     findings: list[Finding]
     first_seen: dict[str, tuple[str, int | None]]
     listed: list[Listed]  # An index's parts. Of a sitemap, its good URLs, if they were asked for.
+    urls: int = 0
+    news_entries: int = 0
+    host: str | None = None
     is_html: bool = False
 
 
@@ -107,9 +109,8 @@ def check_sitemap(
     if not urls:
         findings.append(Finding("empty", "it lists nothing", file, reader.line))
     findings.sort(key=lambda finding: finding.line or 0)
-    return Sitemap(
-        reader.is_index, reader.declares_news or news_entries > 0, urls, findings, first_seen, listed
-    )
+    is_news = reader.declares_news or news_entries > 0
+    return Sitemap(reader.is_index, is_news, findings, first_seen, listed, urls, news_entries, site_host)
 
 
 def _public_host(loc: str) -> str:
@@ -200,12 +201,14 @@ def _is_set_off(name: str, title: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _date_pattern(day: date) -> str:
-    """The day in figures, or with its month as a word: in English before it, in any language after."""
+    """The day in figures, or with its month as a word."""
     year, month, number = day.year, f"0?{day.month}", f"0?{day.day}"
+    name = rf"{calendar.month_abbr[day.month]}[a-z]*\.?"
     forms = (
         rf"{year}[-/.年]\s?{month}[-/.月]\s?{number}",
         rf"(?:{number}[-/.]{month}|{month}[-/.]{number})[-/.]{year}",
-        rf"{calendar.month_abbr[day.month]}[a-z]*\.? {number}(?:st|nd|rd|th)?,? {year}",
-        rf"{number}(?:st|nd|rd|th|\.)? (?:de |of )?[^\W\d]{{3,}}\.?,? (?:de )?{year}",
+        rf"{name} {number}(?:st|nd|rd|th)?,? {year}",
+        rf"{number}(?:st|nd|rd|th)? (?:of )?{name},? {year}",
+        rf"{number}(?:\. | de )[^\W\d]{{3,}} (?:de )?{year}",
     )
     return rf"(?i)(?<!\d)(?:{'|'.join(forms)})(?!\d)"

@@ -2,25 +2,18 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..dates import Window
-from ..errors import BadValue, NewsSitemapError
-from ..protocol import DEFAULT_FILENAME, MAX_AGE_HOURS, MAX_ROBOTS_BYTES
-from ..urls import absolute_url
-from .findings import Finding, Refusal, Result
-from .load import is_html, peek, take, unpacked
+from ..errors import NewsSitemapError
+from ..protocol import DEFAULT_FILENAME, MAX_AGE_HOURS
+from ..urls import absolute_url, host_of
+from .findings import Finding, Progress, Refusal, Result
+from .load import is_html, peek, unpacked
 from .rules import Listed, Sitemap, check_sitemap
 from .sources import Folder, Source
 from .structure import Reader
-
-if TYPE_CHECKING:
-    from protego import Protego
-
-Progress = Callable[[Iterable[list[Finding]], int], Iterable[list[Finding]]]
 
 
 def check(
@@ -37,8 +30,10 @@ def check(
     except Refusal as refusal:
         raise NewsSitemapError(refusal.problem) from None
     if pages:
-        run.check_pages(progress)
-    return Result(run.findings, run.files, run.urls, len(run.listed) if pages else None)
+        from .page_visits import check_pages
+
+        run.findings += check_pages(source, run.listed, progress)
+    return Result(run.findings, run.files, run.urls, run.news_entries, len(run.listed) if pages else None)
 
 
 def _open(target: str, site_url: str | None, timeout: float) -> tuple[Source, str | None]:
@@ -65,7 +60,8 @@ class _Run:
         self.findings: list[Finding] = []
         self.files: list[str] = []
         self.listed: list[Listed] = []
-        self.urls = 0
+        self.urls = self.news_entries = 0
+        self._host: str | None = None  # The first sitemap's, which the others must share.
         self._seen: dict[str, tuple[str, int | None]] = {}
 
     def check_target(self, place: str) -> None:
@@ -73,29 +69,37 @@ class _Run:
 
     def check_site(self, target: str) -> None:
         """Its news-sitemap.xml, else the news sitemaps that its robots.txt names."""
-        usual, stand_in = self.source.at_root(DEFAULT_FILENAME), None
+        usual = self.source.at_root(DEFAULT_FILENAME)
+        first: Sitemap | Refusal
         try:
-            sitemap = self._read(usual)
-            if not sitemap.is_html:
-                return self._add(usual, sitemap)
-            stand_in = sitemap  # Some servers answer every unknown path with a page.
+            first = self._read(usual)
         except Refusal as refusal:
-            if refusal.rule != "missing-file":
-                raise
-        robots_place = self.source.robots_txt() or self.source.at_root("robots.txt")
-        for loc in dict.fromkeys(self._robots(robots_place).sitemaps):
-            self._seen = {}
-            self._follow(
-                Listed(loc, robots_place, None), only_news="news" not in loc.rpartition("/")[2].lower()
-            )
-        if not self.files and stand_in:
-            self._add(usual, stand_in)
-        if not self.files and not self.findings:
-            cure = "build the site first, or give the sitemap itself"
-            raise NewsSitemapError(
-                f"{target} has no {DEFAULT_FILENAME}, and no news sitemap in robots.txt; {cure}"
-            )
-        return None
+            first = refusal
+        # Some servers answer a path that they do not know with a page, or with 403.
+        if isinstance(first, Refusal) or first.is_html:
+            self._follow_robots_txt()
+        if isinstance(first, Refusal):
+            if first.rule != "missing-file" and first.status != 403:
+                raise first
+            if not self.files and not self.findings:
+                problem = f"{first.problem}, and the robots.txt of {target} names no news sitemap"
+                raise NewsSitemapError(f"{problem}; build the site first, or give the sitemap itself")
+        elif not self.files:
+            self._add(usual, first)
+
+    def _follow_robots_txt(self) -> None:
+        from .robots_rules import Robots
+
+        place = self.source.robots_txt() or self.source.at_root("robots.txt")
+        host = self.source.scope(self.source.at_root(DEFAULT_FILENAME)).host
+        for loc in Robots(self.source, place).sitemaps:
+            self._seen, checked = {}, len(self.files)
+            self._follow(Listed(loc, place, None), only_news=True)
+            url = absolute_url(loc)
+            if len(self.files) > checked and (not url or host not in (None, host_of(url))):
+                self.findings.append(
+                    Finding("bad-url", "it is not a full URL on this site", place, None, loc)
+                )
 
     def _read(self, place: str) -> Sitemap:
         """Raises `Refusal` only if the file cannot be had."""
@@ -104,6 +108,7 @@ class _Run:
             with unpacked(self.source.read(place)) as stream:
                 start = peek(stream)
                 scope = self.source.scope(place)
+                scope = scope._replace(host=scope.host or self._host)
                 return check_sitemap(
                     Reader(stream, place), scope, self.window, self._seen, keep_urls=self.keep_urls
                 )
@@ -111,10 +116,10 @@ class _Run:
             if refusal.rule in ("missing-file", "unreachable"):
                 raise
             finding = Finding(refusal.rule, refusal.problem, place, refusal.line)
-            return Sitemap(False, b"sitemap-news" in start, 0, [finding], {}, [], is_html(start))
+            return Sitemap(False, b"sitemap-news" in start, [finding], {}, [], is_html=is_html(start))
 
     def _add(self, place: str, sitemap: Sitemap, *, only_news: bool = False) -> None:
-        """With `only_news`, a site's other sitemaps are passed over, as are those that cannot be read."""
+        """With `only_news`, a site's other sitemaps are passed over."""
         if sitemap.is_index:
             before = len(self.files), len(self.findings)
             for part in sitemap.listed:
@@ -127,11 +132,15 @@ class _Run:
             self.findings += sitemap.findings
             self.listed += sitemap.listed
             self.urls += sitemap.urls
+            self.news_entries += sitemap.news_entries
+            self._host = self._host or sitemap.host
             self._seen |= sitemap.first_seen
 
     def _follow(self, named: Listed, *, only_news: bool, in_index: bool = False) -> None:
+        only_news = only_news and "news" not in named.loc.rpartition("/")[2].lower()
+        place = self.source.place_of(named.loc, named.file)
         try:
-            if not (place := self.source.place_of(named.loc, named.file)):
+            if not place:
                 raise Refusal("unreachable", "it is outside the site, so it is not read")
             if place in self.files:
                 return
@@ -139,54 +148,10 @@ class _Run:
             if sitemap.is_index and in_index:
                 raise Refusal("nested-index", f"{place} is itself an index")
         except Refusal as refusal:
-            if not only_news:
+            # A sitemap that the server failed to give may have been the news.
+            if not only_news or (place and refusal.rule == "unreachable"):
                 self.findings.append(
                     Finding(refusal.rule, refusal.problem, named.file, named.line, named.loc)
                 )
         else:
             self._add(place, sitemap, only_news=only_news)
-
-    def _robots(self, place: str | None) -> "Protego":
-        from protego import Protego
-
-        try:
-            data = take(self.source.read(place), MAX_ROBOTS_BYTES) if place else b""
-        except Refusal as refusal:
-            if refusal.rule != "missing-file":
-                raise
-            data = b""
-        # As Google reads it: the first 500 KiB, as UTF-8.
-        return Protego.parse(data[:MAX_ROBOTS_BYTES].decode("utf-8-sig", errors="replace"))
-
-    def check_pages(self, progress: Progress) -> None:
-        from concurrent.futures import ThreadPoolExecutor
-
-        from .page_rules import ROBOTS_AGENT, check_page
-
-        place = self.source.robots_txt()
-        try:
-            robots = self._robots(place)
-        except Refusal as refusal:
-            self.findings.append(Finding(refusal.rule, refusal.problem, place or ""))
-            robots = self._robots(None)
-
-        def problems(entry: Listed, url: str) -> Iterator[tuple[str, str]]:
-            if not robots.can_fetch(url, ROBOTS_AGENT):
-                yield "blocked", f"{place} disallows it for Googlebot-News"
-            try:
-                yield from check_page(entry, url, self.source.page(url))
-            except Refusal as refusal:
-                yield refusal.rule, refusal.problem
-            except BadValue as error:
-                yield "unreachable", str(error)
-
-        def findings(entry: Listed) -> list[Finding]:
-            found = problems(entry, absolute_url(entry.loc) or entry.loc)
-            return [Finding(rule, problem, entry.file, entry.line, entry.loc) for rule, problem in found]
-
-        pool = ThreadPoolExecutor(self.source.connections)
-        try:
-            for found in progress(pool.map(findings, self.listed), len(self.listed)):
-                self.findings += found
-        finally:
-            pool.shutdown(cancel_futures=True)

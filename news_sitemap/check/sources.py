@@ -66,6 +66,9 @@ class Folder(Source):
         steps = path.strip("/").split("/")
         if ".." in steps:
             return None
+        url = absolute_url(loc)
+        if url and self._site_url and (below := path_below(url, self._site_url)) is not None:
+            return str(self._folder / below.lstrip("/"))
         # The site's subpath may be unknown, so each tail of the URL is tried.
         tails = ["/".join(steps[start:]) for start in range(max(0, len(steps) - 8), len(steps))]
         files = (find_file(folder, tail) for tail in tails for folder in (self._folder, Path(beside).parent))

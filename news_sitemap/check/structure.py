@@ -65,10 +65,8 @@ class Reader:
             if element.tag != exact:
                 self._loc = None
                 if _local_name(element) != self._child:
-                    if _local_name(element) in ("news", "loc", *_CHILD_OF.values()):
-                        self._add(
-                            "missing-tag", f"{_local_name(element)} is outside any {self._child}", element
-                        )
+                    if _is_ours(element):
+                        self._misplaced(element)
                     continue
                 self._expect(element, SITEMAP_NS)
             yield self._record(element)
@@ -83,7 +81,7 @@ class Reader:
                 blocks.append(child)
             else:
                 others.append(child)
-        images = []
+        images, strays = [], []
         for child in others:
             name = _local_name(child)
             if name == "loc" and not locs:
@@ -92,6 +90,8 @@ class Reader:
                 blocks.append(self._expect(child, NEWS_NS))
             elif child.tag == _IMAGE_TAG:
                 images.append(child)
+            elif _is_ours(child):
+                strays.append(child)
 
         self._loc = loc = (locs[0].text or "").strip() or None if locs else None
         if not loc:
@@ -100,6 +100,8 @@ class Reader:
             self._add("repeated-tag", "loc is repeated", locs[1])
         if len(blocks) > 1:
             self._add("repeated-tag", "news:news is repeated", blocks[1])
+        for stray in strays[:1]:
+            self._misplaced(stray)
         for image in images:
             self._children(image, _IMAGE)
         return Record(
@@ -142,6 +144,11 @@ class Reader:
                 self._add("missing-tag", f"{tags.prefix}{name} is missing", parent)
         return [found.get(name) for name in tags.names]
 
+    def _misplaced(self, element: Element) -> None:
+        """Google would pass over it, and over whatever it holds."""
+        problem = f"{quoted(_local_name(element))} is misplaced or misspelt, so it does not count"
+        self._add("missing-tag", problem, element)
+
     def _expect(self, element: Element, namespace: str) -> Element:
         """A wrong namespace is reported once, and then read as if right, so that other faults show too."""
         actual = str(element.tag).rpartition("}")[0][1:]
@@ -157,6 +164,12 @@ class Reader:
 
 def _local_name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
+
+
+def _is_ours(element: Element) -> bool:
+    """Other extensions' tags, such as a video's, are their own affair."""
+    in_news = str(element.tag).startswith(f"{{{NEWS_NS}}}") and _local_name(element) not in _NEWS.retired
+    return in_news or _local_name(element).lower() in ("news", "url", "urlset", "sitemap")
 
 
 def _with_markup(element: Element) -> str:

@@ -7,10 +7,11 @@ from itertools import chain
 from urllib3 import BaseHTTPResponse
 
 from ..pages import MAX_BYTES
+from ..protocol import DEFAULT_FILENAME
 from ..urls import absolute_url, folder_of, host_of, is_loopback, path_of, same_page
 from .client import CONNECTIONS, Client, discard
 from .findings import Refusal
-from .load import is_sitemap, take
+from .load import is_html, is_sitemap, take
 from .rules import Scope
 from .sources import Served, Source
 
@@ -25,19 +26,25 @@ class Web(Source):
         """Asks for the target, to learn its origin and whether it is a sitemap or a site."""
         self._client = Client(timeout)
         url, response = self._client.get(target, allow=lambda redirect: redirect)
-        named = bool(re.search(_SITEMAP_NAME, path_of(target)) or re.search(_SITEMAP_NAME, path_of(url)))
-        if named:
+        # A site's own page may be missing or forbidden. Anything else that was asked for must answer.
+        is_folder = target.endswith("/") and "?" not in target
+        if not is_folder:
             _require_ok(url, response, "missing-file")
         body = self._client.body(url, response)
         start = take(body, 4096)
-        self.sitemap = url if named or (response.status == 200 and is_sitemap(start)) else None
-        self._fetched: dict[str, Iterable[bytes]] = {url: chain([start], body)} if self.sitemap else {}
+        named = "?" in target or any(re.search(_SITEMAP_NAME, path_of(each)) for each in (target, url))
+        is_site = not named and not is_sitemap(start) and (is_folder or is_html(start))
+        self.sitemap = None if is_site else url
+        self._fetched: dict[str, Iterable[bytes]] = {} if is_site else {url: chain([start], body)}
 
         self._origin = _origin_of(url)
         self._is_preview = is_loopback(host_of(url))
         self._site_host = host_of(site_url) if site_url else None if self._is_preview else host_of(url)
         # The site's folder where it is public, and where it is served here.
         self._served = served = _site_folder(path_of(url), site_url, is_sitemap=bool(self.sitemap))
+        # A home page may redirect into the site, as to /en/.
+        if is_site and is_folder and served != path_of(target) and served.startswith(path_of(target)):
+            self._served = served = served if self._has(self.at_root(DEFAULT_FILENAME)) else path_of(target)
         self._public = path_of(site_url) if site_url else served
         if self._site_host == host_of(url) and site_url:
             self._served = self._public
@@ -81,7 +88,7 @@ class Web(Source):
         def allow(redirect: str) -> str:
             if not (same_page(redirect, place) or same_page(redirect, url)):
                 raise Refusal("canonical-elsewhere", f"the server redirects to {redirect}")
-            return self._origin + _after_origin(redirect if host_of(redirect) == host_of(place) else place)
+            return self._here(redirect) or place
 
         answered, response = self._client.get(place, allow)
         _require_ok(answered, response, "no-page")
@@ -91,6 +98,12 @@ class Web(Source):
             headers.getlist("X-Robots-Tag"),
             re.findall(_CANONICAL_HEADER, headers.get("Link", "")),
         )
+
+    def _has(self, place: str) -> bool:
+        try:
+            return is_sitemap(take(self.read(place), 4096))
+        except Refusal:
+            return False
 
     def _here(self, url: str) -> str | None:
         """A URL of the site, on the origin that we may ask."""
@@ -125,4 +138,8 @@ def _require_ok(url: str, response: BaseHTTPResponse, rule_if_gone: str) -> None
     if response.status != 200:
         discard(response)
         rule = rule_if_gone if response.status in (404, 410) else "unreachable"
-        raise Refusal(rule, f"{url} answered HTTP {response.status} {response.reason or ''}".strip())
+        raise Refusal(
+            rule,
+            f"{url} answered HTTP {response.status} {response.reason or ''}".strip(),
+            status=response.status,
+        )

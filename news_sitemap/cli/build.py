@@ -36,7 +36,7 @@ def build(folder: Path, site_url: str, config: str | None, **flags: Any) -> None
           --include-path posts/ --publication-name "The Example Times"
       news-sitemap build _site --site-url https://news.example/ --config news.yml
     """
-    from ..built.articles import NO_ARTICLES, BuiltSite
+    from ..built.articles import BuiltSite
     from ..generate import generate
 
     options = read_options(config, flags)
@@ -45,8 +45,8 @@ def build(folder: Path, site_url: str, config: str | None, **flags: Any) -> None
     if len(built.sources) >= _MANY_PAGES:
         articles = iter(progress(articles, len(built.sources), "Reading pages"))
     notes, warnings = generate(built.site, articles, options)
-    if options.enabled and not built.has_articles():
-        warnings.append(f"{folder}: {NO_ARTICLES}")
+    if options.enabled:
+        warnings += built.warnings()
     say((f"news-sitemap: {note}", "") for note in notes)
     for warning in warnings:
         warn(f"WARNING: {warning}")

@@ -1,5 +1,6 @@
 """`news-sitemap check`."""
 
+import math
 import sys
 from functools import partial
 
@@ -45,6 +46,8 @@ def check(target: str, now: str | None, site_url: str | None, pages: bool, form:
     from ..check import formats, run
     from ..clock import read_clock
 
+    if math.isnan(timeout):
+        raise click.BadParameter("nan is not a number of seconds", param_hint="--timeout")
     bar = partial(progress, what="Checking pages")
     result = run.check(target, read_clock(now), site_url, pages=pages, timeout=timeout, progress=bar)
     if form == "json":

@@ -8,12 +8,10 @@ import click
 from ..errors import NewsSitemapError
 from ..filters import RULES, parse_filter
 from ..options import Options, parse_options, schema
-from ..text import quoted
 from ..values import as_boolean
+from .config_file import read_config
 
 F = TypeVar("F", bound=Callable[..., Any])
-MAX_CONFIG_BYTES = 2**16
-MAX_CONFIG_DEPTH = 20
 
 
 def option_flags(command: F) -> F:
@@ -22,30 +20,32 @@ def option_flags(command: F) -> F:
     return command
 
 
-def flag_of(key: str) -> str:
+def _flag_of(key: str) -> str:
     return "--" + key.replace("_", "-")
 
 
 def read_options(config: str | None, flags: Mapping[str, Any]) -> Options:
-    given = _read_config(config) if config else {}
-    flagged = set()
+    given = {} if config is None else read_config(config)
+    flagged: dict[str, str] = {}
     for name, value in flags.items():
         if value is None or value == ():
             continue
         key, _, kind = name.partition("__")
-        rules = given.get(key)
-        given[key] = {**(rules if isinstance(rules, dict) else {}), kind: value} if kind else value
-        flagged.add(key)
+        if not kind:
+            given[key], flagged[key] = value, _flag_of(key)
+        elif isinstance(rules := given.get(key) or {}, dict):
+            given[key] = rules | {kind: list(value)}
+            flagged[key] = f"{_flag_of(key)}-{RULES[kind]}" if not rules else key
     options, problems = parse_options(given, "build")
     if problems:
-        where = {key: flag_of(key) if key in flagged else f"{config}: {key}" for key, _ in problems}
-        raise NewsSitemapError("\n".join(f"{where[key]}: {message}" for key, message in problems))
+        lines = (f"{flagged.get(key, f'{config}: {key}')}: {message}" for key, message in problems)
+        raise NewsSitemapError("\n".join(lines))
     return options
 
 
 def _flags() -> Iterator[Callable[[F], F]]:
     for option in schema("build"):
-        flag, about, parse = flag_of(option.name), option.metadata["about"], option.metadata["parse"]
+        flag, about, parse = _flag_of(option.name), option.metadata["about"], option.metadata["parse"]
         if parse is parse_filter:
             for kind, one in RULES.items():
                 text = f"{about} with this {one}. May be repeated."
@@ -56,32 +56,3 @@ def _flags() -> Iterator[Callable[[F], F]]:
         if parse is as_boolean:
             flag = f"{flag}/--no-{flag[2:]}"
         yield click.option(flag, option.name, default=None, help=about)
-
-
-def _read_config(file: str) -> dict[Any, Any]:
-    import yaml
-
-    try:
-        with open(file, "rb") as stream:
-            data = stream.read(MAX_CONFIG_BYTES + 1)
-        if len(data) > MAX_CONFIG_BYTES:
-            raise NewsSitemapError(
-                f"{file} is over {MAX_CONFIG_BYTES // 1024} KiB; is it the file of options?"
-            )
-        depth = 0
-        for event in yaml.parse(data):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_CONFIG_DEPTH:
-                raise NewsSitemapError(f"{file} is nested over {MAX_CONFIG_DEPTH} deep; no option is")
-        given = yaml.safe_load(data)
-    except OSError as error:
-        raise NewsSitemapError(f"--config {file}: {error.strerror}") from None
-    except yaml.reader.ReaderError as error:
-        raise NewsSitemapError(f"{file} is not UTF-8 text ({error.reason}); save it as UTF-8") from None
-    except (yaml.YAMLError, ValueError) as error:
-        cause = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
-        cure = "indent with spaces, and put values that hold ': ' or start with a sign in quotes"
-        raise NewsSitemapError(f"{file} is not YAML ({cause[:300]}); {cure}") from None
-    if not isinstance(given, dict | None):
-        raise NewsSitemapError(f"{file} must be a mapping of options, not {quoted(given)}")
-    return given or {}

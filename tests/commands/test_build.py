@@ -57,9 +57,11 @@ TEASER = item('<h2><a href="/b/">Other</a></h2>', "2026-06-15")
         '<script type="application/ld+json">' + "[" * 5000 + "</script>" + dated(),
         script(STORY | {"datePublished": "{{ date }}"}) + dated(),
         TEASER + item("<h1>Ferry runs</h1>" + item(date="2026-06-14")),
+        script(STORY) + script(STORY | {"headline": "Ferry runs | Gazette"}),
+        script(STORY | {"mainEntityOfPage": URL, "datePublished": "2026-06-15 09:00:00 +0200 CEST"}),
         f"<META CONTENT={DATE} NAME=article:published_time>",
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_articles(tmp_path, markup):
     [entry] = build_one(tmp_path, page(markup)).entries
@@ -70,7 +72,10 @@ def test_articles(tmp_path, markup):
     "markup",
     [
         script({"@type": "Blog", "blogPost": [STORY]}),
-        script([STORY, STORY | {"headline": "Other"}]),
+        script([STORY | {"headline": "One"}, STORY | {"headline": "Other"}]),
+        script(STORY | {"headline": "Other", "url": URL + "b/"}),
+        f'<a href="/b/">{item("<header><h2>Other</h2></header>")}</a>',
+        item('<h2>Other</h2><a itemprop="url" href="/b/">More</a>'),
         script(STORY | {"@type": "JobPosting"}),
         script({"@type": "Article", "dateModified": DATE}),
         TEASER,
@@ -78,7 +83,7 @@ def test_articles(tmp_path, markup):
         f'<meta itemprop="datePublished" content="{DATE}"><time datetime="{DATE}"></time>',
         f"<!-- {dated()} -->",
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_what_is_not_an_article(tmp_path, markup):
     built = build_one(tmp_path, page(markup))
@@ -120,6 +125,10 @@ def test_jekylls_build_time_is_no_date(tmp_path, seconds, verdict):
     [
         '<h1><img src="logo.png"></h1><h1>Fish &amp; chips<a class="anchor" href="#x">#</a></h1>',
         '<h1><a href="/">Gazette <b>since 1901</b></a></h1><title>Gazette - Fish &amp; chips</title>',
+        "<dialog><h1>Cookies</h1></dialog><h1 hidden>Menu</h1><h1>Fish & chips</h1>",
+        "<h1>Gazette <small>daily</small></h1><h1>Fish & chips</h1>",
+        '<meta property="og:title" content="Fish &amp; chips"><h2>Fish & chips</h2><h1>Background</h1>',
+        script(STORY | {"headline": "<em>Fish</em> & chips"}),
         script(STORY | {"headline": "Fish &amp; chips"}) + "<h1>Other</h1>",
     ],
 )
@@ -216,13 +225,22 @@ def test_flags_override_the_file(tmp_path, encoding):
     [
         ("imagse: true", ["news.yml: imagse", "'images'", "--max-age-hours: '99'"]),
         ("a: b: c", ["news.yml is not YAML", "line 1"]),
+        ("exclude: {tags: a}\nexclude: {tags: b}", ["news.yml, line 2", "'exclude' is given twice"]),
+        ("exclude: [partners/]", ["news.yml: exclude", "not a mapping"]),
         ("- a", ["news.yml must be a mapping"]),
         ("publication_name: Diário".encode("cp1252"), ["news.yml is not UTF-8"]),
     ],
 )
 def test_bad_options(tmp_path, config, words):
     built = build_one(
-        tmp_path, page(dated()), "--config", put(tmp_path / "news.yml", config), "--max-age-hours", 99
+        tmp_path,
+        page(dated()),
+        "--config",
+        put(tmp_path / "news.yml", config),
+        "--max-age-hours",
+        99,
+        "--exclude-tag",
+        "a",
     )
     assert built.status == 2
     assert [word for word in words if word not in built.log] == []
@@ -234,6 +252,7 @@ def test_on_a_material_blog_it_gives_what_the_plugin_gives(tmp_path):
     site.plugins.append("tags")
     site.story("clock", title="Fish & *chips*", categories=["Town"])
     site.story("offset", DATE)
+    site.add("posts/sections.md", f"---\ndate: {TODAY}\ntitle: Whole story\n---\nLead.\n\n# Background")
     site.story("day", f"\n  created: 2026-06-14\n  updated: {TODAY}")
     site.story("old", f"\n  created: {LONG_AGO}\n  updated: {TODAY}")
     site.story("ad", tags=["Ad"])
@@ -242,4 +261,21 @@ def test_on_a_material_blog_it_gives_what_the_plugin_gives(tmp_path):
     (site.output / "news-sitemap.xml").unlink()
     flags = "--timezone", "Asia/Tokyo", "--exclude-tag", "ad", "--exclude-category", "Press"
     assert build(site.output, *flags).entries == by_plugin
-    assert len(by_plugin) == 3
+    assert len(by_plugin) == 4
+
+
+def test_a_json_ld_headline_that_the_page_shows_is_text(tmp_path):
+    html = page(
+        script(STORY | {"headline": "Why <dialog> & R&notes"}), "<h1>Why &lt;dialog> & R&amp;notes</h1>"
+    )
+    assert build_one(tmp_path, html).field("title") == {"a.html": "Why <dialog> & R&notes"}
+
+
+def test_the_cause_is_named_when_nothing_is_listed(tmp_path):
+    broken = '<script type="application/ld+json">{"datePublished": "2026-06-15",}</script>'
+    assert "a.html: undated (its JSON-LD is not valid" in build_one(tmp_path, page(broken)).log
+    moved = dated() + '<link rel="canonical" href="https://www.gazette.example/a.html">'
+    assert (
+        "https://www.gazette.example/a.html; is --site-url right?"
+        in build_one(tmp_path, page(moved)).warnings
+    )

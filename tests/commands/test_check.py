@@ -17,7 +17,8 @@ def check(tmp_path, text, *flags):
     ("field", "rule", "values"),
     [
         ("date", None, ["2026-06-13T12:00Z", " 2026-06-15T12:00:00.5+01:00", "2026-06-14", "2026-06-16"]),
-        ("date", "bad-date", ["2026-06-15T09:00", "2026-06-15 09:00Z", "2026-06", "2026-06-31", "2026-06-15T09:00+0100", "2026-06-15T24:00Z", "20260615"]),
+        ("date", "bad-date", ["2026-06-15T09:00", "2026-06-15 09:00Z", "2026-06", "2026-06-31", "20260615"]),
+        ("date", "bad-date", ["2026-06-15T09:00+0100", "2026-06-15T24:00Z"]),
         ("date", "expired", ["2026-06-13T11:59:59Z", "2026-06-12", "0001-01-01T00:00+14:00"]),
         ("date", "future", ["2026-06-15T12:00:01Z", "2026-06-17"]),
         ("language", None, ["ger", "fil", "zh-cn", "no"]),
@@ -25,13 +26,15 @@ def check(tmp_path, text, *flags):
         ("name", "bad-name", ["Gazette (UK)"]),
         ("name", "missing-tag", ["", "\n "]),
         ("loc", None, [f"\n {URL}é/?a=1&amp;b ", "HTTP://GAZETTE.example"]),
-        ("loc", "bad-url", ["a/", "//a.example/", "ftp://a.example/", "https:///a", "http://[::1]/", "http://a.localhost:8/", URL + "a b", URL + "{a}", URL.ljust(2048, "a")]),
-        ("title", None, ["Gazette turns ten", "a &lt; b &amp; c", "The 2026 budget", "<![CDATA[R&D]]>"]),
-        ("title", "title", ["Rain - Gazette", "GAZETTE: Rain", "Rain, June 15, 2026", "Rain 15/06/2026", "<![CDATA[<b>Rain</b>]]>", "A <n:b>b</n:b>", "R&amp;amp;D"]),
+        ("loc", "bad-url", ["a/", "//a.example/", "ftp://a.example/", "https:///a", "http://[::1]/"]),
+        ("loc", "bad-url", ["http://a.localhost:8/", URL + "a b", URL + "{a}", URL.ljust(2048, "a")]),
+        ("title", None, ["Gazette turns ten", "a &lt; b &amp; c", "Top 15 films 2026", "<![CDATA[R&D]]>"]),
+        ("title", "title", ["Rain - Gazette", "GAZETTE: Rain", "Rain, June 15, 2026", "Rain 15/06/2026"]),
+        ("title", "title", ["<![CDATA[<b>Rain</b>]]>", "A <n:b>b</n:b>", "R&amp;amp;D"]),
         ("more", "retired-tag", ["<n:genres>Blog</n:genres>"]),
         ("more", "repeated-tag", ["<n:publication_date>2026-06-15</n:publication_date>"]),
     ],
-)  # fmt: skip
+)
 def test_values(tmp_path, field, rule, values):
     found = {value: check(tmp_path, sitemap_xml(url_xml(**{field: value}))) for value in values}
     assert found == {value: [rule] if rule else [] for value in values}
@@ -46,6 +49,9 @@ def test_values(tmp_path, field, rule, values):
         ("namespace", "<rss><channel/></rss>"),
         ("missing-tag", GOOD.replace("n:title", "n:headline")),
         ("missing-tag", GOOD.replace("loc>", "link>")),
+        ("missing-tag", GOOD.replace("<n:news>", "").replace("</n:news>", "")),
+        ("missing-tag", GOOD.replace("n:news", "n:News")),
+        ("missing-tag", sitemap_xml(url_xml(), GOOD)),
         ("duplicate", sitemap_xml(url_xml(), url_xml())),
         ("too-many", sitemap_xml(*(url_xml(f"{URL}{number}") for number in range(1001)))),
         ("too-many", sitemap_xml(*(f"<url><loc>{URL}{number}</loc></url>" for number in range(50_001)))),
@@ -129,6 +135,8 @@ def test_site_url_gives_the_host_and_the_folder(tmp_path):
         ("User-agent: *\nDisallow: /a", True),
         ("\ufeffUser-agent: Googlebot\r\nDisallow: /\r\n\r\nUser-agent: *\r\nAllow: /", True),
         ("User-agent: Googlebot\nDisallow: /\n\nUser-agent: googlebot-news\nAllow: /", False),
+        ("User-agent: Googlebot/2.1\nDisallow: /", True),
+        ("User-agent: Google\nDisallow: /", False),
         ("User-agent: Googlebot-Image\nDisallow: /", False),
     ],
 )
@@ -197,7 +205,13 @@ def test_a_terminal_gets_colour_and_a_progress_bar(tmp_path, no_color, coloured)
 
 
 @pytest.mark.parametrize(
-    "arguments", [["gone.xml"], [__file__, "--now", "noon"], [__file__, "--site-url", "a.example"]]
+    "arguments",
+    [
+        ["gone.xml"],
+        [__file__, "--now", "noon"],
+        [__file__, "--site-url", "a.example"],
+        [__file__, "--timeout", "nan"],
+    ],
 )
 def test_it_says_why_it_could_not_run(arguments):
     outcome = command("check", *arguments)
@@ -208,3 +222,25 @@ def test_it_says_why_it_could_not_run(arguments):
 def test_help_and_version():
     assert all("Examples:" in command(*words, "--help").log for words in ([], ["check"], ["build"]))
     assert command("--version").log.startswith("news-sitemap, version 0.")
+
+
+def test_faults_in_what_names_a_news_sitemap(tmp_path):
+    put(tmp_path / "news-1.xml", GOOD)
+    put(tmp_path / "news-2.xml", sitemap_xml(url_xml("https://staging.example/")))
+    put(tmp_path / "robots.txt", f"Sitemap: {URL}index.xml")
+    for second, rule in (("news-2.xml", "bad-url"), ("news-3.xml", "missing-file")):
+        put(tmp_path / "index.xml", index_xml(URL + "news-1.xml", URL + second))
+        assert broken_rules(tmp_path) == [rule]
+    for line, rule in (
+        ("https://old.example/news-1.xml", "bad-url"),
+        (URL + "moved/news-1.xml", "missing-file"),
+    ):
+        put(tmp_path / "robots.txt", f"Sitemap: {line}")
+        assert broken_rules(tmp_path, "--site-url", URL) == [rule]
+
+
+def test_an_ordinary_sitemap_is_not_passed_off_as_news(tmp_path):
+    plain = put(
+        tmp_path / "map.xml", sitemap_xml(f"<url><loc>{URL}</loc><lastmod>2020-01-01</lastmod></url>")
+    )
+    assert command("check", plain).log == "Checked 1 URL (1 without news tags) in 1 file: no problems.\n"

@@ -68,7 +68,7 @@ def test_a_site_that_answers_everything_with_a_page_is_read_through_robots_txt(s
         ((503, {"Retry-After": "whenever"}), "unreachable", "503"),
         ((301, {"Location": "/b/"}), "canonical-elsewhere", "/b/"),
         ((302, {"Location": "/a/"}), "unreachable", "redirects more than"),
-        ((200, {"X-Robots-Tag": "googlebot: noindex"}), "noindex", "X-Robots-Tag"),
+        ((200, {"X-Robots-Tag": "otherbot: none, googlebot: noindex"}), "noindex", "X-Robots-Tag"),
         ((200, {"X-Robots-Tag": "otherbot: nofollow, noindex"}), "title-mismatch", "Ferry"),
         ((200, {"Link": '<https://b.example/>; rel="canonical"'}), "canonical-elsewhere", "b.example"),
         (silent, "unreachable", "timed out"),
@@ -129,7 +129,7 @@ def test_a_target_that_cannot_be_had(server, tmp_path):
         pass
     for target, cause in (
         (closed.url, "refused"),
-        (server.url + "gone.xml", "404"),
+        (server.url + "feeds/gone", "404"),
         (server.url + "busy.xml", "503"),
     ):
         outcome = command("check", target)
@@ -146,3 +146,22 @@ def test_an_answer_that_unpacks_past_the_limit(server):
     assert broken_rules(server.url + "big.xml") == ["too-large"]
     [finding] = findings(server.url, "--pages")
     assert "over 15 MB" in finding["message"]
+
+
+def test_a_home_page_that_redirects_into_the_site(server, tmp_path):
+    put(tmp_path / "en/index.html", "<html>")
+    server.answers["/"] = (302, {"Location": "/en/"})
+    assert broken_rules(server.url, "--pages", "--site-url", URL) == []
+
+
+def test_a_server_that_forbids_unknown_paths(server, tmp_path):
+    put(tmp_path / "robots.txt", f"Sitemap: {URL}news.xml")
+    put(tmp_path / "news.xml", sitemap_xml(url_xml(language="jp")))
+    server.answers["/news-sitemap.xml"] = (403,)
+    assert broken_rules(server.url) == ["bad-language"]
+
+
+def test_a_preview_that_redirects_to_the_public_spelling(server, tmp_path):
+    put(tmp_path / "news-sitemap.xml", sitemap_xml(url_xml(URL + "a")))
+    server.answers["/a"] = (301, {"Location": URL + "a/"})
+    assert broken_rules(server.url, "--pages", "--site-url", URL) == []

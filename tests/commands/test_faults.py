@@ -28,8 +28,8 @@ folder, count, fatal = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
 steps = iter(range(1000))
 def hook(event, arguments):
     changes = event in ("os.rename", "os.remove") or (event == "open" and arguments[1] == "x")
-    if changes and str(arguments[0]).startswith(folder) and os.path.lexists(arguments[0]) != (event == "open"):
-        if next(steps) == fatal:
+    if changes and str(arguments[0]).startswith(folder):
+        if (event == "open" or os.path.lexists(arguments[0])) and next(steps) == fatal:
             os.kill(os.getpid(), signal.SIGKILL)
 sys.addaudithook(hook)
 publish(Path(folder), *(Story(f"s{number}") for number in range(count)))

@@ -46,7 +46,9 @@ def test_turned_off_it_leaves_only_what_is_not_ours(tmp_path, off):
 def test_a_moved_sitemap_takes_its_line_along(tmp_path):
     for name in ("news-sitemap.xml", "a/b/map.xml", "news.xml"):
         publish(tmp_path, filename=name)
-        assert set(snapshot(tmp_path)) == {name, "robots.txt"}
+        assert set(snapshot(tmp_path)) == {name, "robots.txt"} | (
+            {".sitemap-folder"} if "/" in name else set()
+        )
         assert (tmp_path / "robots.txt").read_text().splitlines()[1:] == [f"Sitemap: {URL}{name}"]
 
 
@@ -110,3 +112,9 @@ def test_a_robots_txt_that_crawlers_cannot_read_is_left_alone(tmp_path, theirs, 
 def test_on_a_subpath_the_summary_says_to_submit(tmp_path):
     assert "Search Console" in publish(tmp_path, url=URL + "news").log
     assert list(snapshot(tmp_path)) == ["news-sitemap.xml"]
+
+
+def test_files_in_a_subfolder_are_found_again_without_robots_txt(tmp_path):
+    publish(tmp_path, filename="a/b/map.xml", robots_txt=False)
+    publish(tmp_path, enabled=False)
+    assert snapshot(tmp_path) == {}

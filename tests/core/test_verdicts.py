@@ -9,6 +9,8 @@ CASES = [
     ("listed", {"head": '<meta name=robots content="max-image-preview: none"><!-- ' + NOINDEX + " -->"}),
     ("listed", {"head": '<meta http-equiv="refresh" content="300">', "password": ""}),
     ("listed", {"canonical": URL + "a", "canonical_url": "a/", "external_canonical": True}),
+    ("listed", {"canonical": "None", "password": False}),
+    ("opted-out", {"newsSitemap": False}),
     ("expired", {"when": LONG_AGO, "draft": True}),
     ("future", {"when": "2026-06-16", "news_sitemap": False}),
     ("draft", {"Draft": "True", "when": None}),
@@ -111,7 +113,8 @@ def test_the_archive_is_not_read(tmp_path, fresh):
 def test_the_summary(tmp_path):
     later = [Story("soon", "2026-06-15 18:00"), Story("private", "2026-06-15 15:00", news_sitemap=False)]
     assert publish(tmp_path, Story("a"), Story("old", LONG_AGO), *later, timezone="Europe/Lisbon").log == (
-        f"1 listed, 3 left out (1 expired, 2 future); next change 2026-06-15 18:00+01:00; {URL}news-sitemap.xml"
+        "1 listed, 3 left out (1 expired, 2 future); "
+        f"next change 2026-06-15 18:00+01:00; {URL}news-sitemap.xml"
     )
     assert "next change 2026-06-17 09:00+00:00" in publish(tmp_path, Story("a")).log
 
@@ -128,7 +131,7 @@ def test_names_by_language(tmp_path):
 
 
 def test_a_site_whose_language_is_none_stops_unless_the_option_mends_it(tmp_path):
-    with pytest.raises(NewsSitemapError, match="'jp'.*'ja'"):
+    with pytest.raises(NewsSitemapError, match=r"'jp'.*'ja'"):
         publish(tmp_path, site_language="jp")
     assert publish(tmp_path, Story("a"), site_language="jp", language="ja").field("language") == {"a": "ja"}
 

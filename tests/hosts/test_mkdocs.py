@@ -5,6 +5,8 @@ import pytest
 from helpers import LONG_AGO, TODAY, URL, Outcome, put
 from newsrooms import MKDOCS, Material, MkDocs, needs
 
+RELATIVE = "markdown_extensions: [pymdownx.snippets: {base_path: [!relative $config_dir, !relative ]}]"
+
 
 @pytest.fixture
 def site(tmp_path):
@@ -41,6 +43,9 @@ def test_front_matter_that_mkdocs_drops(site):
         "colon": ("bad-front-matter", f"---\ntitle: Vote: result\ndate: {TODAY}\n---\n"),
         "tab": ("bad-front-matter", f"---\ndate:\n\tcreated: {TODAY}\n---\n"),
         "unclosed": ("bad-front-matter", f"---\ndate: {TODAY}\n\n# Story\n"),
+        "indented": ("bad-front-matter", f"---\ntitle: A\n date: {TODAY}\n---\n"),
+        "comment": ("bad-front-matter", f"<!-- a -->\n---\ndate: {TODAY}\n---\n"),
+        "toml": ("bad-front-matter", f"+++\ndate = {TODAY}\n+++\n"),
         "impossible": ("bad-date", "---\ndate: 2026-06-31\n---\n"),
         "old": ("expired", f"---\ntitle: Vote: result\ndate: {LONG_AGO}\n---\n"),
         "private": ("opted-out", f"---\ntitle: Vote: result\ndate: {TODAY}\nnews_sitemap: no\n---\n"),
@@ -54,7 +59,7 @@ def test_front_matter_that_mkdocs_drops(site):
     built = site.build()
     assert built.verdicts == {name: verdict for name, (verdict, _) in pages.items()}
     assert set(built.field("title").values()) == {"Whole"}
-    assert len(built.warnings.splitlines()) == 4
+    assert len(built.warnings.splitlines()) == 7
     assert "title: Vote: result" in built.warnings
     assert "hunter2" not in built.log
 
@@ -109,6 +114,7 @@ def test_a_dirty_build_gives_what_a_clean_one_gives(tmp_path, host):
     site.theme["name"], site.plugins = "material", site.plugins or ["meta"]
     put(tmp_path / "hook.py", "def on_page_markdown(text, **_):\n    return text.replace('TOWN', 'Leeds')")
     site.settings["hooks"] = ["hook.py"]
+    site.extra_yaml = RELATIVE
     site.add(f"{site.posts}ads/.meta.yml", "news_sitemap: false")
     site.story("ads/shoes")
     site.story("ads/ours", News_Sitemap=True)
@@ -128,6 +134,7 @@ def test_a_dirty_build_gives_what_a_clean_one_gives(tmp_path, host):
 def test_serve_gives_the_same_verdicts_with_preview_urls(blog):
     blog.settings["draft_docs"] = "secret.md"
     blog.blog["draft_if_future_date"] = True
+    blog.extra_yaml = RELATIVE
     blog.story("a", canonical=URL + "a/")
     blog.story("unready", draft=True)
     blog.story("held", "2999-01-01")
@@ -176,3 +183,33 @@ def test_other_plugins_have_the_last_word_on_a_page(site):
         built = site.build(*flags)
         assert built.verdicts == {"locked": "protected", "moved": "canonical-elsewhere", "macro": "listed"}
         assert built.field("title") == {"macro": "Rain in Leeds"}
+
+
+def test_lost_front_matter_beside_inherited_values(blog):
+    blog.plugins = ["meta"]
+    blog.add(".meta.yml", f"tags: [Town]\ndate: {TODAY}")
+    blog.add("colon.md", "---\ntitle: Vote: result\ntags: Politics\n---\n")
+    blog.add("old.md", f"\n---\ndate: {LONG_AGO}\ntags:\n---\n")
+    for flags in ((), ("--dirty",)):
+        assert blog.build(*flags).verdicts == {"colon": "bad-front-matter", "old": "expired"}
+
+
+def test_a_page_that_another_overwrites_is_not_listed(blog):
+    blog.story("a", slug="same")
+    blog.story("b", slug="same", news_sitemap=False)
+    assert blog.build().verdicts == {"a": "no-page", "b": "opted-out"}
+
+
+def test_a_translation_has_its_own_image_and_its_originals_path(site):
+    needs("mkdocs_static_i18n")
+    languages = [{"locale": code, "name": code, "default": code == "en"} for code in ("en", "es", "fr")]
+    site.plugins = [{"i18n": {"languages": languages}}]
+    site.options |= {"images": True, "exclude": {"paths": ["ad.md"]}}
+    for name in ("x.png", "x.es.png"):
+        site.add(name, "")
+    site.story("a.es", image="x.png")
+    site.story("ad.es")
+    site.story("old", LONG_AGO)
+    built = site.build()
+    assert built.field("image") == {"a": URL + "es/x.png"}
+    assert "1 listed, 2 left out (1 expired, 1 filtered)" in built.log

@@ -38,7 +38,8 @@ def test_a_default_date_is_not_the_articles_own(site, default):
     site.settings["DEFAULT_DATE"] = default
     site.story("own")
     site.story("2026-06-15-named", None, slug="named")
-    for source in (site.story("none", None), site.story("edited", None, modified=TODAY)):
+    none = site.add("none.md", "Title: None\n\nDate: Saturday, at the town hall")
+    for source in (none, site.story("edited", None, modified=TODAY)):
         os.utime(source, (datetime.fromisoformat(NOW).timestamp() - 60,) * 2)
     built = site.build(TZ="UTC")
     assert built.locs == ["named/", "own/"]
@@ -175,3 +176,47 @@ def test_subsites_list_each_source_once(site, policy):
     ]
     assert "bruecke.md: canonical-elsewhere" in built.log
     assert list(site.output.rglob("news-sitemap.xml")) == [built.sitemap]
+
+
+def test_a_cached_default_date_is_still_not_the_articles_own(site):
+    site.settings |= CACHED | {"DEFAULT_DATE": (2026, 6, 15, 9)}
+    site.story("a", None)
+    site.build()
+    del site.settings["DEFAULT_DATE"]
+    assert site.build().verdicts == {"a": "undated"}
+
+
+def test_a_url_must_serve_the_articles_own_page(site):
+    site.story("old", LONG_AGO)
+    site.story("reuses", url="old/")
+    site.story("archive", url="archives.html")
+    site.story("slash", save_as="slash.html")
+    site.story("first", "2026-06-15 08:00")
+    site.story("second", url="first/")
+    assert site.build().verdicts == dict.fromkeys(["reuses", "archive", "slash"], "no-page") | {
+        "old": "expired",
+        "first": "duplicate",
+        "second": "listed",
+    }
+
+
+def test_yaml_that_pelicans_own_reader_stops_at(site):
+    site.options["exclude"] = {"tags": ["ad"]}
+    rest = {
+        "a": "  - town\nnews_sitemap: false",
+        "b": "  - Ad",
+        "c": "  - town\nStatus: draft",
+        "d": "- town",
+    }
+    for name, lines in rest.items():
+        site.add(f"{name}.md", f"---\ntitle: {name}\ndate: {TODAY}\ntags:\n{lines}\n---\nText")
+    assert site.build().verdicts == {"a": "opted-out", "b": "filtered", "c": "draft", "d": "listed"}
+
+
+def test_a_static_link_must_name_a_published_file(site):
+    site.options["images"] = True
+    site.add("images/a.png", "")
+    site.story("a", image="{static}/images/a.png")
+    site.story("b", image="{static}/gone.png")
+    site.story("c", image="c")
+    assert site.build().field("image") == {"a": URL + "images/a.png", "b": None, "c": None}

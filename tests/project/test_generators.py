@@ -59,7 +59,7 @@ def test_hugo(tmp_path):
         "layouts/_default/single.html": layout,
         "layouts/_default/list.html": layout,
         "content/about.md": f"---\ntitle: About\ndate: {FRESH.isoformat()}\n---\n",
-        "content/posts/a.md": f"---\ntitle: Fish & chips\ndate: {FRESH.isoformat()}\naliases: [/posts/was/]\n---\n",
+        "content/posts/a.md": f"---\ntitle: Fish & chips\ndate: {FRESH}\naliases: [/posts/was/]\n---\n",
         "content/posts/b.md": f"---\ntitle: Day\ndate: {TODAY}\n---\n",
         "content/posts/c.md": f"---\ntitle: Old\ndate: 2020-01-01\nlastmod: {TODAY}\n---\n",
         "content/posts/d.md": "---\ntitle: Undated\n---\n",

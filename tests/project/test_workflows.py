@@ -38,7 +38,7 @@ def test_the_schedule_can_call_the_deployment_and_nothing_holds_back_the_news():
 
 
 def run_workflow(path, checkout):
-    """The shell steps of the build and check jobs, with stand-ins for the actions. Returns the check's folder."""
+    """The build and check jobs' shell steps, with stand-ins for the actions. Returns the check's folder."""
     jobs = yaml.safe_load(path.read_text())["jobs"]
     values = {"steps.pages.outputs.base_url": PAGES_URL}
     output, checker = checkout / "output.txt", checkout / "checker"
