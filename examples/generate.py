@@ -20,8 +20,9 @@ printf 'INHERIT: mkdocs.yml\\nsite_url: !ENV SITE_URL\\n' > mkdocs.pages.yml
 mkdocs build --config-file mkdocs.pages.yml --site-dir _site
 """,
     "built": """\
-# Put your generator's command in place of this line.
-zensical build && mv site _site
+# Put your generator's command in place of these two lines.
+zensical build
+mv site _site
 news-sitemap build _site --site-url "$SITE_URL"
 """,
 }

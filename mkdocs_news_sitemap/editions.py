@@ -17,7 +17,8 @@ class Edition:
         self.name = config.site_name
         i18n = config.plugins.get("i18n")
         # Material has a setting of its own, and leaves `locale` at English.
-        theme_language = config.theme["language"] if "language" in config.theme else config.theme["locale"]
+        # `locale` is an object, and without Babel a tuple.
+        theme_language = config.theme.get("language", str(config.theme["locale"]))
         self.language = getattr(i18n, "current_language", None) or theme_language
         # mkdocs-encryptcontent takes this attribute away again before the build ends.
         self.encrypted = {file.src_uri for file in files if hasattr(file.page, "encryptcontent")}

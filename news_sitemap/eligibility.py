@@ -33,8 +33,10 @@ class Eligibility:
             try:
                 language_code(self.language)
             except BadValue as error:
-                cure = f"Correct it, or set {site.option_names['language']}."
-                raise NewsSitemapError(f"the site's language: {str(error).rstrip('.')} {cure}") from None
+                message = (
+                    f"the site's language cannot be used (correct it, or set {self._option('language')})"
+                )
+                raise NewsSitemapError(f"{message}: {error}") from None
 
     def entry(self, article: Article, published: Published | BadValue, taken: Mapping[str, str]) -> Entry:
         """The article's entry, or else `LeftOut`. `taken` holds the sources with entries, by `page_key`."""

@@ -4,20 +4,21 @@ import os
 import subprocess
 import time
 from contextlib import contextmanager
-from importlib.util import find_spec
+from importlib.metadata import distributions
 
 import pytest
 import yaml
 from helpers import BIN, TODAY, URL, execute, put
 
-# ProperDocs is MkDocs under another name.
-MKDOCS = os.environ.get("TEST_MKDOCS_COMMAND", "mkdocs")
+# The package that stands for MkDocs, set by `make test-hosts` for an environment with one host.
+PACKAGE = os.environ.get("TEST_MKDOCS_PACKAGE")
+MKDOCS = "properdocs" if PACKAGE == "properdocs" else "mkdocs"
 
 
-def needs(*modules):
-    missing = [name for name in modules if not (find_spec(name.partition(".")[0]) and find_spec(name))]
+def needs(*packages):
+    missing = [name for name in packages if not any(distributions(name=name))]
     # Only the environments of `make test-hosts` may lack a host. Elsewhere a skip would hide a fault.
-    if missing and os.environ.get("TEST_ONE_HOST"):
+    if missing and PACKAGE:
         pytest.skip(f"needs {missing[0]}")
 
 
@@ -111,11 +112,13 @@ class MkDocs(Newsroom):
     extra_yaml = ""  # For tags, which a dict cannot hold.
 
     def __init__(self, root, url=URL, zone="UTC", **options):
-        needs(MKDOCS)
+        needs(PACKAGE or "mkdocs")
         super().__init__(root, timezone=zone, **options)
         self.content, self.plugins = root / "docs", []
         self.add("index.md", "# Home")
-        block = "{% block extrahead %}{{ page.meta.head if page and page.meta.head }}{% endblock %}"
+        block = (
+            "{% block extrahead %}{{ page.meta.head if page and page.meta and page.meta.head }}{% endblock %}"
+        )
         put(root / "theme/main.html", '{% extends "base.html" %}' + block)
         self.theme = {"name": "readthedocs", "custom_dir": "theme"}
         self.settings = {"site_name": "Gazette", "site_url": url or None, "site_dir": "public"}
@@ -136,7 +139,7 @@ class Material(MkDocs):
     posts = "posts/"
 
     def __init__(self, root, **options):
-        needs("material")
+        needs("mkdocs-material")
         super().__init__(root, **options)
         self.theme["name"] = "material"
         self.blog = {"blog_dir": ".", "post_url_format": "{slug}"}

@@ -8,14 +8,15 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PELICAN_PLUGINS = "pelican-i18n-subsites pelican-sitemap pelican-yaml-metadata typogrify"
 HOSTS = ["tests/hosts", "-n", "auto"]
-# What to install, what to run, and MkDocs' command there.
+# What to install, what to run, and the package that stands for MkDocs there.
 ENVIRONMENTS = {
     "pelican-oldest": (f"pelican[markdown]==4.9.1 {PELICAN_PLUGINS}", HOSTS, "mkdocs"),
     "pelican-newest": (f"pelican[markdown] {PELICAN_PLUGINS}", HOSTS, "mkdocs"),
     "material-newest": ("mkdocs==1.6.* mkdocs-material mkdocs-static-i18n", HOSTS, "mkdocs"),
-    "properdocs": ("properdocs", HOSTS, "properdocs"),
-    "mkdocs-ng": ("mkdocs-ng", HOSTS, "mkdocs"),
-    "generators": ("zensical", ["tests/project", "-m", "generators"], "mkdocs"),
+    "properdocs": ("properdocs properdocs-theme-readthedocs", HOSTS, "properdocs"),
+    "properdocs-material": ("properdocs properdocs-theme-readthedocs mkdocs-material", HOSTS, "properdocs"),
+    "mkdocs-ng": ("mkdocs-ng", HOSTS, "mkdocs-ng"),
+    "generators": ("zensical", ["tests/project", "-m", "generators"], ""),
 }
 REPORTED = {"pelican", "mkdocs", "mkdocs-material", "properdocs", "mkdocs-ng", "zensical"}
 
@@ -28,9 +29,7 @@ def passes(name):
     subprocess.run([programs / "pip", *install], check=True)
     frozen = subprocess.check_output([programs / "pip", "list", "--format", "freeze"], text=True).split()
     print(f"\n== {name}:", *(line for line in frozen if line.partition("==")[0] in REPORTED), flush=True)
-    env = (
-        os.environ | {"TEST_MKDOCS_COMMAND": mkdocs} | ({"TEST_ONE_HOST": "1"} if arguments is HOSTS else {})
-    )
+    env = os.environ | {"TEST_MKDOCS_PACKAGE": mkdocs}
     return subprocess.run([programs / "pytest", "--quiet", *arguments], cwd=ROOT, env=env).returncode == 0
 
 

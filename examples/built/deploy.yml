@@ -42,8 +42,9 @@ jobs:
           SITE_URL: ${{ steps.pages.outputs.base_url }}
           NEWS_SITEMAP_NOW: ${{ steps.clock.outputs.now }}
         run: |
-          # Put your generator's command in place of this line.
-          zensical build && mv site _site
+          # Put your generator's command in place of these two lines.
+          zensical build
+          mv site _site
           news-sitemap build _site --site-url "$SITE_URL"
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -109,7 +109,7 @@ def test_only_posts_are_news_beside_a_blog(blog):
 
 @pytest.mark.parametrize("host", [MkDocs, Material])
 def test_a_dirty_build_gives_what_a_clean_one_gives(tmp_path, host):
-    needs("material")
+    needs("mkdocs-material")
     site = host(tmp_path)
     site.theme["name"], site.plugins = "material", site.plugins or ["meta"]
     put(tmp_path / "hook.py", "def on_page_markdown(text, **_):\n    return text.replace('TOWN', 'Leeds')")
@@ -153,7 +153,7 @@ def test_serve_gives_the_same_verdicts_with_preview_urls(blog):
 @pytest.mark.parametrize(("structure", "name"), [("suffix", "{0}.{1}"), ("folder", "{1}/{0}")])
 @pytest.mark.parametrize("flags", [(), ("--dirty",)])
 def test_static_i18n_lists_real_translations_only(site, structure, name, flags):
-    needs("mkdocs_static_i18n")
+    needs("mkdocs-static-i18n")
     languages = [
         {"locale": "en", "name": "English", "default": True},
         {"locale": "pt", "name": "Português", "site_name": "Gazeta"},
@@ -173,7 +173,7 @@ def test_static_i18n_lists_real_translations_only(site, structure, name, flags):
 
 
 def test_other_plugins_have_the_last_word_on_a_page(site):
-    needs("encryptcontent", "mkdocs_redirects", "mkdocs_macros")
+    needs("mkdocs-encryptcontent-plugin", "mkdocs-redirects", "mkdocs-macros-plugin")
     site.settings["extra"] = {"town": "Leeds"}
     site.plugins = ["macros", "encryptcontent", {"redirects": {"redirect_maps": {"moved.md": "index.md"}}}]
     site.story("locked", password="correct horse battery staple 9!")
@@ -201,7 +201,7 @@ def test_a_page_that_another_overwrites_is_not_listed(blog):
 
 
 def test_a_translation_has_its_own_image_and_its_originals_path(site):
-    needs("mkdocs_static_i18n")
+    needs("mkdocs-static-i18n")
     languages = [{"locale": code, "name": code, "default": code == "en"} for code in ("en", "es", "fr")]
     site.plugins = [{"i18n": {"languages": languages}}]
     site.options |= {"images": True, "exclude": {"paths": ["ad.md"]}}
@@ -213,3 +213,10 @@ def test_a_translation_has_its_own_image_and_its_originals_path(site):
     built = site.build()
     assert built.field("image") == {"a": URL + "es/x.png"}
     assert "1 listed, 2 left out (1 expired, 1 filtered)" in built.log
+
+
+def test_the_themes_language_without_babel(site, tmp_path):
+    put(tmp_path / "absent/babel.py", "raise ImportError")
+    site.theme["locale"] = "zh_TW"
+    site.story("a")
+    assert site.build(PYTHONPATH=str(tmp_path / "absent")).field("language") == {"a": "zh-tw"}

@@ -98,7 +98,7 @@ def test_urls_as_authors_set_them(tmp_path):
 
 
 def test_typogrify_and_yaml_metadata(site):
-    needs("typogrify", "pelican.plugins.yaml_metadata")
+    needs("typogrify", "pelican-yaml-metadata")
     site.settings |= {"TYPOGRIFY": True, "PLUGINS": ["yaml_metadata", "news_sitemap"]}
     site.add("a.md", f'---\ntitle: BBC says "no" & leaves\nslug: a\ndate: {TODAY}\nlanguage: no\n---\nText')
     site.add("b.md", f"---\ntitle: B\ndate: {TODAY}\nnews_sitemap: false\n---\nText")
@@ -148,7 +148,7 @@ def test_robots_txt_linked_to_its_source(site):
 
 
 def test_we_run_after_a_plugin_listed_later(site):
-    needs("pelican.plugins.sitemap")
+    needs("pelican-sitemap")
     site.settings["PLUGINS"] = ["news_sitemap", "sitemap"]
     site.options["filename"] = "sitemap.xml"
     site.story("a")
@@ -157,7 +157,7 @@ def test_we_run_after_a_plugin_listed_later(site):
 
 @pytest.mark.parametrize("policy", ["hide", "keep", "remove"])
 def test_subsites_list_each_source_once(site, policy):
-    needs("pelican.plugins.i18n_subsites")
+    needs("pelican-i18n-subsites")
     site.settings |= {
         "PLUGINS": ["news_sitemap", "i18n_subsites"],
         "I18N_UNTRANSLATED_ARTICLES": policy,
