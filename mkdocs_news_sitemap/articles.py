@@ -29,9 +29,8 @@ _SCHEDULED = "scheduled: draft_if_future_date holds it until its date"
 def articles(editions: list[Edition], options: Options) -> Iterator[Article]:
     for edition in editions:
         for file in edition.files:
-            if not file.is_documentation_page() or _is_listing(file):
-                continue
-            yield MkDocsArticle(file, edition, options, is_main=edition is editions[0])
+            if file.is_documentation_page() and not _is_listing(file):
+                yield MkDocsArticle(file, edition, options, is_main=edition is editions[0])
 
 
 def _is_listing(file: File) -> bool:
@@ -97,7 +96,7 @@ class MkDocsArticle(Article):
         # An inherited date may stand in for one that was lost.
         is_sure = _is_post(self._page) or not (self._is_unread or "__extends" in meta)
         written = FrontMatter(meta).date(self._date_key) if is_sure or self.draft else self._written_date()
-        return None if date_format and isinstance(written, str) else written_day(written)
+        return written_day(written, date_format)
 
     def _written_date(self) -> object:
         if _is_post(self._page):

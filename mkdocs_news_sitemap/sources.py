@@ -1,5 +1,6 @@
 """A page's front matter, where MkDocs has lost it, rewritten it or not read it."""
 
+import re
 from copy import copy
 from functools import cached_property
 from typing import Any
@@ -26,7 +27,10 @@ class Source:
     @property
     def lost(self) -> Recovered | None:
         """MkDocs drops all of it, silently, for one bad line or a blank line before it."""
-        return self._read[1]
+        # What it drops stays in the Markdown, so most sources need not be read again.
+        markdown = self._page.markdown
+        has_rule = markdown is None or re.search(r"--|\+\+|[–—]\s*\n", markdown[:2048])
+        return self._read[1] if has_rule else None
 
     def as_written(self, *, hooks: bool) -> FrontMatter:
         """With what Material's `.meta.yml` files and, if asked, the site's own hooks add."""

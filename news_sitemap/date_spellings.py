@@ -13,6 +13,7 @@ from .values import is_scalar, unquoted
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?=$|[T ]\d\d:)", re.ASCII)
 _YEAR = r"(?<![\d:+])(?:19|2\d)\d\d(?!\d)"
+_MONTH_NAME = r"(?i)jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _MAX_LENGTH = 100
 # dateutil fills missing parts from a default, so two defaults show what is missing.
 _EARLY, _LATE = datetime(2000, 1, 1), datetime(2004, 12, 31)
@@ -38,14 +39,20 @@ class BadDate(BadValue):
         self.latest = latest
 
 
-def written_day(value: object) -> date | None:
-    """The day, where a glance tells it."""
+def written_day(value: object, date_format: str | None = None) -> date | None:
+    """The last day that the value could mean, where a glance tells it."""
     if isinstance(value, date):
         return without_time(value)
-    if isinstance(value, str) and (match := _ISO.match(value)):
+    if not isinstance(value, str) or len(value) > _MAX_LENGTH or "%y" in (date_format or ""):
+        return None
+    if not date_format and (match := _ISO.match(value)):
         with suppress(ValueError):
             return date.fromisoformat(match[0])
-    return None
+    return _end_of_its_year(value)
+
+
+def _end_of_its_year(text: str) -> date | None:
+    return max((date(int(year), 12, 31) for year in re.findall(_YEAR, text)), default=None)
 
 
 def read_date(value: object, zone: tzinfo | None = None, date_format: str | None = None) -> date:
@@ -70,9 +77,8 @@ def read_date(value: object, zone: tzinfo | None = None, date_format: str | None
             raise BadDate(f"{quoted(text)} does not match date_format, {date_format}", error.latest) from None
         raise
     except (ValueError, ArithmeticError, LookupError, OSError):
-        years = [int(year) for year in re.findall(_YEAR, text)]
-        latest = date(max(years), 12, 31) if years else None
-        raise BadDate(f"{quoted(text)} is not a date that can be read; {_CURE}", latest) from None
+        problem = f"{quoted(text)} is not a date that can be read"
+        raise BadDate(f"{problem}; {_CURE}", _end_of_its_year(text)) from None
 
 
 def _only_reading(written: str, zone: tzinfo | None) -> datetime:
@@ -101,10 +107,10 @@ def _only_reading(written: str, zone: tzinfo | None) -> datetime:
     if early != late:
         raise BadDate(f"{quoted(written)} is only part of a date; {_CURE}", late.date())
 
-    if year_first := re.search(r"(?<!\d)\d{4}(?:[-/. ](\d\d?)[-/. ]\d|(\d\d)\d\d)", text):
+    if year_first := re.match(r"\D*\d{4}(?:[-/. ](\d\d?)[-/. ]\d|(\d\d)\d\d)", text):
         if int(year_first[1] or year_first[2]) != late.month:
             raise ValueError  # dateutil would take 2026-13-03 for 13 March.
-    else:
+    elif not (years and re.search(_MONTH_NAME, text)):
         days = {
             parse(text, default=_LATE, ignoretz=True, dayfirst=day, yearfirst=year).date()
             for day, year in ((False, False), (True, False), (False, True))
@@ -117,8 +123,8 @@ def _only_reading(written: str, zone: tzinfo | None) -> datetime:
 
 
 def _for_dateutil(text: str) -> str:
-    if re.match(r"\d{4}-\d\d?-\d\d?[-+]", text):
-        raise ValueError  # An offset, or a time with dashes? dateutil would pick one.
+    if re.match(r"\d{4}-\d\d?-\d\d?[-+]|[^:]*\d [+-]\d\d:?\d\d$", text):
+        raise ValueError  # An offset with no time? dateutil would take it for the time.
     for pattern, replacement in _RESPELLINGS:
         text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
     return text

@@ -1,6 +1,5 @@
 """The rules about a sitemap's values."""
 
-import calendar
 import re
 from collections import Counter
 from datetime import date, datetime
@@ -9,13 +8,14 @@ from typing import NamedTuple
 
 from ..dates import Published, Window, duration, published_anywhere
 from ..errors import BadValue
-from ..headlines import has_parentheses, without_leading_name, without_trailing_name
+from ..headlines import has_parentheses
 from ..languages import sitemap_language_problem
 from ..protocol import MAX_NEWS_ENTRIES, MAX_URL_LENGTH, MAX_URLS
 from ..text import quoted
 from ..urls import absolute_url, decode_path, host_of, is_loopback, path_of
 from .findings import Finding
 from .structure import Field, Reader, Record
+from .title_rules import beside_the_headline
 
 _W3C = re.compile(
     r"\d{4}-\d\d-\d\d(T(?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-](?:(?:0\d|1[0-3]):[0-5]\d|14:00)))?",
@@ -23,7 +23,6 @@ _W3C = re.compile(
 )
 _ORIGIN = re.compile(r"https?://[^/?#]+", re.IGNORECASE)
 _NOT_IN_URL = re.compile(r"""[\s<>"{}|\\^]""")
-_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|<!\[CDATA\[|&(?:#\d+|#[xX][\da-fA-F]+|[a-zA-Z]\w+);")
 
 
 class Scope(NamedTuple):
@@ -162,7 +161,7 @@ def _check_news(
                 findings.append(Finding("expired", problem, file, line, loc))
     if field := news.get("title"):
         title, line = field
-        if extra := _beside_the_headline(title, name, published):
+        if extra := beside_the_headline(title, name, published):
             findings.append(Finding("title", f"{quoted(title)} holds {extra}", file, line, loc))
     return title, published
 
@@ -174,41 +173,3 @@ def _read_w3c(text: str) -> date:
     except ValueError:
         pass
     raise BadValue(f"{quoted(text)} is not a real date in a form that Google reads")
-
-
-def _beside_the_headline(title: str, name: str, published: Published | None) -> str | None:
-    if ("<" in title or "&" in title) and _MARKUP.search(title):
-        return "markup"
-    if name and name.casefold() in title.casefold() and _is_set_off(name, title):
-        return "the publication's name"
-    if published and str(published.value.year) in title and re.search(_date_pattern(published.day), title):
-        return "its date"
-    return None
-
-
-def _is_set_off(name: str, title: str) -> bool:
-    """A story may be about the publication, so the name counts only as a label beside the headline."""
-    name, title = name.casefold(), title.casefold()
-    labels = (f"({name})", f"[{name}]", f"| {name} |", f" - {name} - ")
-    bare = without_leading_name(without_trailing_name(title, name), name)
-    return (
-        bare != title
-        or title == name
-        or title.startswith(f"{name}:")
-        or any(each in title for each in labels)
-    )
-
-
-@lru_cache(maxsize=256)
-def _date_pattern(day: date) -> str:
-    """The day in figures, or with its month as a word."""
-    year, month, number = day.year, f"0?{day.month}", f"0?{day.day}"
-    name = rf"{calendar.month_abbr[day.month]}[a-z]*\.?"
-    forms = (
-        rf"{year}[-/.年]\s?{month}[-/.月]\s?{number}",
-        rf"(?:{number}[-/.]{month}|{month}[-/.]{number})[-/.]{year}",
-        rf"{name} {number}(?:st|nd|rd|th)?,? {year}",
-        rf"{number}(?:st|nd|rd|th)? (?:of )?{name},? {year}",
-        rf"{number}(?:\. | de )[^\W\d]{{3,}} (?:de )?{year}",
-    )
-    return rf"(?i)(?<!\d)(?:{'|'.join(forms)})(?!\d)"

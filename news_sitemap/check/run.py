@@ -61,6 +61,7 @@ class _Run:
         self.files: list[str] = []
         self.listed: list[Listed] = []
         self.urls = self.news_entries = 0
+        self._checked: set[str] = set()
         self._host: str | None = None  # The first sitemap's, which the others must share.
         self._seen: dict[str, tuple[str, int | None]] = {}
 
@@ -74,13 +75,13 @@ class _Run:
         try:
             first = self._read(usual)
         except Refusal as refusal:
+            if refusal.rule != "missing-file" and refusal.status != 403:
+                raise
             first = refusal
-        # Some servers answer a path that they do not know with a page, or with 403.
+        # Some servers answer a path that they do not know with 403, or with a page.
         if isinstance(first, Refusal) or first.is_html:
             self._follow_robots_txt()
         if isinstance(first, Refusal):
-            if first.rule != "missing-file" and first.status != 403:
-                raise first
             if not self.files and not self.findings:
                 problem = f"{first.problem}, and the robots.txt of {target} names no news sitemap"
                 raise NewsSitemapError(f"{problem}; build the site first, or give the sitemap itself")
@@ -129,6 +130,7 @@ class _Run:
                 self.findings[before[1] : before[1]] = sitemap.findings
         elif sitemap.is_news or not only_news:
             self.files.append(place)
+            self._checked.add(place)
             self.findings += sitemap.findings
             self.listed += sitemap.listed
             self.urls += sitemap.urls
@@ -142,7 +144,7 @@ class _Run:
         try:
             if not place:
                 raise Refusal("unreachable", "it is outside the site, so it is not read")
-            if place in self.files:
+            if place in self._checked:
                 return
             sitemap = self._read(place)
             if sitemap.is_index and in_index:

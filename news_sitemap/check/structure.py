@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
-from ..protocol import IMAGE_NS, NEWS_NS, SITEMAP_NS
+from ..protocol import IMAGE_NS, MAX_URLS, NEWS_NS, SITEMAP_NS
 from ..text import quoted
 from .findings import Finding, Refusal
 from .load import Element, elements
@@ -61,10 +61,13 @@ class Reader:
 
     def records(self) -> Iterator[Record]:
         exact = f"{{{SITEMAP_NS}}}{self._child}"
+        strays = 0
         for element in self._elements:
             if element.tag != exact:
                 self._loc = None
                 if _local_name(element) != self._child:
+                    if (strays := strays + 1) > MAX_URLS:
+                        raise Refusal("too-large", f"it has over {MAX_URLS:,} elements that are not entries")
                     if _is_ours(element):
                         self._misplaced(element)
                     continue
@@ -130,15 +133,17 @@ class Reader:
         children = parent[:]
         if [child.tag for child in children] == tags.exact:
             return children
-        found: dict[str, Element] = {}
+        by_name: dict[str, list[Element]] = {}
         for child in children:
-            name = _local_name(child)
-            if name in found:
-                self._add("repeated-tag", f"{tags.prefix}{name} is repeated", child)
+            by_name.setdefault(_local_name(child), []).append(child)
+        found = {}
+        for name, (first, *repeats) in by_name.items():
+            if name in tags.retired:
+                self._add("retired-tag", f"Google no longer reads {tags.prefix}{name}", first)
             elif name in tags.names:
-                found[name] = self._expect(child, tags.namespace)
-            elif name in tags.retired:
-                self._add("retired-tag", f"Google no longer reads {tags.prefix}{name}", child)
+                found[name] = self._expect(first, tags.namespace)
+                if repeats:
+                    self._add("repeated-tag", f"{tags.prefix}{name} is repeated", repeats[0])
         for name in tags.names:
             if name not in found:
                 self._add("missing-tag", f"{tags.prefix}{name} is missing", parent)

@@ -121,6 +121,7 @@ def laughs():
 SITEMAPS = {
     "a gigabyte, packed": (lambda: gzip.compress(b" " * 2**24, 1) * 64, "too-large"),
     "one huge entry": (lambda: sitemap_xml(url_xml(more="<a/>" * 10_000_000)), "too-large"),
+    "no entries": (lambda: sitemap_xml("<n:news/>" * 4_000_000), "too-large"),
     "deep": (lambda: sitemap_xml("<a>" * 1_000_000), "malformed"),
     "entities": (laughs, "malformed"),
 }

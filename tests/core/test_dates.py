@@ -66,6 +66,8 @@ def test_a_spelling_with_one_reading_is_read(typed, written):
         ("June 14-15, 2026", "can be read"),
         ("14/15 June 2026", "can be read"),
         ("2026-06-15 07:30 Mars/Olympus", "can be read"),
+        ("05/06/2026 05.30.00", "could be|can be read"),
+        ("15 June 2026 -04:00", "can be read"),
         ("yesterday", "can be read"),
         ("9" * 90, "can be read"),
         ("x" * 101, "not a date"),

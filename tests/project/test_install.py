@@ -21,7 +21,7 @@ def sources(tmp_path_factory):
     return {
         "wheel": [f"news-sitemap[EXTRA] @ {next(dist.glob('*.whl')).as_uri()}"],
         "sdist": [f"news-sitemap[EXTRA] @ {next(dist.glob('*.tar.gz')).as_uri()}"],
-        "git": [f"news-sitemap[EXTRA] @ git+{ROOT.as_uri()}"],
+        "git": [f"news-sitemap[EXTRA] @ git+file://localhost{ROOT}"],
         "editable": ["--editable", f"{ROOT}[EXTRA]"],
     }
 
