@@ -41,7 +41,7 @@ def pelican_site(root, count, fresh=40, options=None, subsite=False):
             f"Title: {words(number, 7)}\nSlug: s{number}\nDate: {moment(number, fresh):%Y-%m-%d %H:%M}\n"
             f"Category: c{number % 8}\nTags: t{number % 30}, u{number % 11}\n"
         )
-        write(root / f"content/s{number}.md", f"{header}\n{body(number)}")
+        write(root / f"content/s{number}.md", f"{header}Lang: en\n\n{body(number)}")
         if subsite and number % 2:
             write(root / f"content/s{number}-pt.md", f"{header}Lang: pt\n\n{body(number)}")
     feeds = (

@@ -66,7 +66,7 @@ class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
             public_url=_configured_url(config) if self._serving else None,
         )
         try:
-            report = generate(site, articles(editions, self._options), self._options)
+            report = generate(site, lambda: articles(editions, self._options), self._options)
         except NewsSitemapError as error:
             raise PluginError(_line(str(error))) from None
         for note in report.notes:

@@ -2,6 +2,7 @@
 
 import datetime
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,11 @@ class Site(NamedTuple):
     url_optional: bool = False  # An empty URL is the host's usual setting for development.
     public_url: str | None = None  # Where the site will be, while `url` is a preview.
     follow_links: bool = True  # Whether a link in the folder may be read.
+
+
+# Called for one pass over a site's articles. Holding an archive's worth of them would cost more than a
+# second pass, which only a quiet week needs.
+Articles = Callable[[], Iterable["Article"]]
 
 
 class Undated(NamedTuple):

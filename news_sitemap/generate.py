@@ -1,11 +1,10 @@
 """The one call that adapters make: articles, verdicts, entries, bytes, disk."""
 
 import os
-from collections.abc import Iterable
 from dataclasses import replace
 
 from . import report
-from .article import Article, Site
+from .article import Articles, Site
 from .clock import read_clock
 from .errors import BadValue, NewsSitemapError
 from .options import Options
@@ -17,8 +16,8 @@ from .values import as_boolean
 from .verdicts import Judgment
 
 
-def generate(site: Site, articles: Iterable[Article], options: Options) -> Report:
-    """`articles` is consumed only if a sitemap is written. Raises `NewsSitemapError`."""
+def generate(site: Site, articles: Articles, options: Options) -> Report:
+    """`articles` is called only if a sitemap is written. Raises `NewsSitemapError`."""
     site_url = site_root(site.url)
     if not options.enabled or not site_url:
         publish(site, options.filename, {}, announce=None)

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from . import dates
-from .article import Article, Site, Undated
+from .article import Article, Articles, Site, Undated
 from .date_spellings import BadDate, read_date
 from .dates import HOUR, Published, Window, duration
 from .eligibility import Eligibility, refuse_draft
@@ -20,9 +20,7 @@ class _Dated(NamedTuple):
     published: Published
 
 
-def select(
-    articles: Iterable[Article], site: Site, site_url: str, options: Options, now: datetime
-) -> Selection:
+def select(articles: Articles, site: Site, site_url: str, options: Options, now: datetime) -> Selection:
     return _Selector(site, site_url, options, now).select(articles)
 
 
@@ -30,14 +28,18 @@ class _Selector:
     def __init__(self, site: Site, site_url: str, options: Options, now: datetime) -> None:
         self.zone, self.options = site.zone, options
         self.window = Window(now.timestamp(), options.max_age_hours)
+        self.first_day = self.window.first_day
+        # What is dated earlier is counted and never read, unless every article is wanted.
+        reads_all = options.explain or options.keep_expired == "always"
+        self.archive_ends = date.min if reads_all else self.first_day
         self.eligibility = Eligibility(site, site_url, options)
         self.judgments: list[Judgment] = []
         self.taken: dict[str, str] = {}
         self.scheduled: list[float] = []
         self.wants_timezone = False
 
-    def select(self, articles: Iterable[Article]) -> Selection:
-        archive, dated = self._read_dates(articles)
+    def select(self, articles: Articles) -> Selection:
+        archived, dated = self._read_dates(articles())
         dated.sort(key=lambda item: (-item.published.instant, item.article.source))
         start, now = self.window.start, self.window.now
         future = [item for item in dated if item.published.begins > now]
@@ -48,7 +50,7 @@ class _Selector:
             owners = [self._plain_url(*item) for item in fresh if item.article.owns_page()]
             self.eligibility.shared_pages = {page_key(entry.loc) for entry in owners if entry}
         listed = [entry for item in fresh if (entry := self._judge(*item))]
-        plain = self._plain_urls(expired, archive, any_listed=bool(listed))
+        plain = self._plain_urls(expired, articles, any_listed=bool(listed))
         for article, published in expired:
             detail = f"{duration(start - published.instant)} past the window"
             kept = "; kept as a plain URL" if id(article) in plain else ""
@@ -60,29 +62,26 @@ class _Selector:
         entries = sorted([*listed, *plain.values()], key=_newest_first)
         self.judgments.sort(key=lambda judgment: judgment[:3])
         next_change = self._next_change(listed, future)
-        return Selection(entries, self.judgments, len(archive), next_change, self.wants_timezone)
+        return Selection(entries, self.judgments, archived, next_change, self.wants_timezone)
 
-    def _read_dates(self, articles: Iterable[Article]) -> tuple[list[Article], list[_Dated]]:
-        """Judges those that have no usable date, and returns the rest."""
-        first_day = self.window.first_day
-        skim = not self.options.explain and self.options.keep_expired != "always"
-        archive, dated = [], []
+    def _read_dates(self, articles: Iterable[Article]) -> tuple[int, list[_Dated]]:
+        """Judges those that have no usable date, counts the archive, and returns the rest."""
+        archived, dated = 0, []
         for article in articles:
             if article.draft:
-                recent = article.day is not None and article.day >= first_day
+                recent = article.day is not None and article.day >= self.first_day
                 self._record(article, Judgment(article.source, Verdict.DRAFT, article.draft, recent))
                 if article.is_scheduled and isinstance(due := self._published(article), Published):
                     self.scheduled.append(due.begins)
-            elif skim and article.day and article.day < first_day:
-                if not article.fallback_copy:
-                    archive.append(article)
+            elif article.day and article.day < self.archive_ends:
+                archived += not article.fallback_copy
             elif isinstance(published := self._published(article), Published):
                 dated.append(_Dated(article, published))
             elif isinstance(published, Undated):
                 self._judge_undated(article, published)
             else:
                 self._judge(article, published)
-        return archive, dated
+        return archived, dated
 
     def _published(self, article: Article) -> Published | Undated | BadValue:
         zone = article.zone or self.zone
@@ -97,7 +96,7 @@ class _Selector:
                 if latest.instant < self.window.start:
                     return latest
             return error
-        if not zone and dates.lacks_offset(value) and dates.without_time(value) >= self.window.first_day:
+        if not zone and dates.lacks_offset(value) and dates.without_time(value) >= self.first_day:
             self.wants_timezone = True
         return dates.published(value, zone)
 
@@ -132,9 +131,7 @@ class _Selector:
         except LeftOut:
             return None
 
-    def _plain_urls(
-        self, expired: list[_Dated], archive: list[Article], any_listed: bool
-    ) -> dict[int, Entry]:
+    def _plain_urls(self, expired: list[_Dated], articles: Articles, any_listed: bool) -> dict[int, Entry]:
         """The expired articles that stay, by identity: a source can have a copy in each language."""
         kept = {}
         if self.options.keep_expired == "always":
@@ -144,7 +141,9 @@ class _Selector:
                     kept[id(article)] = entry
         elif self.options.keep_expired == "if_empty" and not any_listed:
             days = [(item.published.day, item.article) for item in expired]
-            kept = self._latest(days + [(article.day, article) for article in archive if article.day])
+            archive = () if self.archive_ends == date.min else articles()
+            days += [(a.day, a) for a in archive if a.day and a.day < self.archive_ends and not a.draft]
+            kept = self._latest(days)
         return kept
 
     def _latest(self, by_day: list[tuple[date, Article]]) -> dict[int, Entry]:

@@ -14,6 +14,11 @@ def encode_path(path: str) -> str:
     return quote(path, _IN_PATH, errors="surrogateescape")
 
 
+def file_url(root: str, path: str) -> str:
+    """The URL of a path below a site's root."""
+    return urljoin(root, "./" + encode_path(path)) if "./" in path else root + encode_path(path)
+
+
 def absolute_url(reference: str, base: str = "") -> str | None:
     """An http(s) URL in ASCII, with no password and no fragment. Escapes already there are kept."""
     try:

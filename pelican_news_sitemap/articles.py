@@ -13,7 +13,7 @@ from news_sitemap.date_spellings import written_day
 from news_sitemap.front_matter import FrontMatter
 from news_sitemap.headlines import title_text
 from news_sitemap.pages import Page, find_file, read_page
-from news_sitemap.urls import absolute_url, encode_path, files_serving, in_site, path_below, without_index
+from news_sitemap.urls import absolute_url, file_url, files_serving, in_site, path_below, without_index
 from news_sitemap.verdicts import LeftOut, Verdict
 
 from .editions import Edition
@@ -107,7 +107,7 @@ class PelicanArticle(Article):
             path = path[1:] if save_as.startswith(path[1:]) else in_site(path, root)
         if save_as in files_serving(path):
             # The URL is the file's name, so `%`, `?` and `#` are letters of it.
-            return _Location(absolute_url("./" + encode_path(path), root), find_file(folder, save_as), True)
+            return _Location(file_url(root, path), find_file(folder, save_as), True)
         url = absolute_url(path if is_absolute else "./" + path, root)
         below = path_below(url, root) if url and save_as else None
         file = None if below is None else find_file(folder, below)
@@ -134,7 +134,7 @@ class PelicanArticle(Article):
             path = static.url
         elif find_file(self._edition.folder, path) != self._edition.folder / path:
             return None
-        return absolute_url("./" + encode_path(path), root) if root else None
+        return file_url(root, path) if root else None
 
 
 class SkippedArticle(Article):

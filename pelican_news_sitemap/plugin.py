@@ -65,7 +65,7 @@ def _write(pelican: Any) -> None:
     )
     options = _options(settings)
     try:
-        report = generate(site, articles(editions), options)
+        report = generate(site, lambda: articles(editions), options)
     except NewsSitemapError as error:
         raise _showable(error) from None
     if any(each.settings.get("NEWS_SITEMAP") != settings.get("NEWS_SITEMAP") for each in editions):

@@ -56,6 +56,7 @@ def lost_metadata(content: Any) -> dict[Any, Any]:
 
 def _text(file: Path | str) -> str:
     try:
-        return Path(file).read_text(encoding="utf-8-sig", errors="replace")
+        with open(file, encoding="utf-8-sig", errors="replace") as stream:
+            return stream.read()
     except OSError:
         return ""  # A plugin may make articles that have no file.

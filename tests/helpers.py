@@ -180,7 +180,7 @@ def publish(folder, *stories, url=URL, site_language="en", **given):
     options = require_options({"timezone": "UTC", **given}, "mkdocs", "options")
     names = {key: key for key in ("publication_name", "language")}
     site = Site(folder, url, "site_url", names, site_language, options.timezone)
-    notes, warnings = generate(site, stories, options)
+    notes, warnings = generate(site, lambda: stories, options)
     return Outcome(
         0, "\n".join([*notes, *(f"WARNING {line}" for line in warnings)]), folder / options.filename
     )

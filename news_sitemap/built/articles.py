@@ -2,7 +2,7 @@
 
 import datetime
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -33,7 +33,9 @@ class _Facts(NamedTuple):
 
 
 class BuiltSite:
-    def __init__(self, folder: Path, url: str, options: Options) -> None:
+    def __init__(
+        self, folder: Path, url: str, options: Options, progress: Callable[[list[str]], Iterable[str]]
+    ) -> None:
         self.folder, self.url, self.options = folder, url, options
         self.sources = find_pages(folder)
         self.site = Site(
@@ -44,20 +46,17 @@ class BuiltSite:
             zone=options.timezone,
             follow_links=False,
         )
-        self._dated: list[BuiltArticle] = []
+        self._progress = progress
 
-    def articles(self) -> Iterator[Article]:
-        for source in self.sources:
-            if source != _HOME:
-                article = BuiltArticle(source, self)
-                if article.has_date:
-                    self._dated.append(article)
-                yield article
+    @cached_property
+    def articles(self) -> list["BuiltArticle"]:
+        sources = [source for source in self.sources if source != _HOME]
+        return [BuiltArticle(source, self) for source in self._progress(sources)]
 
     def warnings(self) -> list[str]:
-        """About the site as a whole, once `articles` has given them all."""
+        """About the site as a whole."""
         elsewhere = None
-        for article in filter(BuiltArticle.is_article, self._dated):
+        for article in filter(BuiltArticle.is_article, self.articles):
             canonicals = article.facts.page.canonicals
             if not canonicals or same_page(canonicals[0], article.url()):
                 return []
@@ -98,7 +97,7 @@ class BuiltArticle(Article):
 
     def is_article(self) -> bool:
         try:
-            return bool(self.facts.metadata.dates)
+            return self.has_date and bool(self.facts.metadata.dates)
         except BadValue:
             return False
 

@@ -1,5 +1,6 @@
 """`news-sitemap build`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -40,13 +41,14 @@ def build(folder: Path, site_url: str, config: str | None, **flags: Any) -> None
     from ..generate import generate
 
     options = read_options(config, flags)
-    built = BuiltSite(folder, site_url, options)
-    articles = built.articles()
-    if len(built.sources) >= _MANY_PAGES:
-        articles = iter(progress(articles, len(built.sources), "Reading pages"))
-    notes, warnings = generate(built.site, articles, options)
+    built = BuiltSite(folder, site_url, options, _with_progress)
+    notes, warnings = generate(built.site, lambda: built.articles, options)
     if options.enabled:
         warnings += built.warnings()
     say((f"news-sitemap: {note}", "") for note in notes)
     for warning in warnings:
         warn(f"WARNING: {warning}")
+
+
+def _with_progress(pages: list[str]) -> Iterable[str]:
+    return progress(pages, len(pages), "Reading pages") if len(pages) >= _MANY_PAGES else pages

@@ -106,7 +106,7 @@ def test_keep_expired(tmp_path, mode, quiet, busy, explain):
 @pytest.mark.parametrize("fresh", [[], [Story("new")]])
 def test_the_archive_is_not_read(tmp_path, fresh):
     archive = [
-        Story(f"s{year}", f"{year}-01-01" if year % 2 else f"1 May {year}") for year in range(1950, 2026)
+        Story(f"s{year}", f"{year}-05-01" if year % 2 else f"1 May {year}") for year in range(1950, 2026)
     ]
     assert "76 expired" in publish(tmp_path, *archive, *fresh).log
     assert sum(story.reads for story in archive) == (0 if fresh else 1)
