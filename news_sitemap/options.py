@@ -84,7 +84,8 @@ def _timezone(value: object) -> tzinfo:
 def _date_format(value: object) -> str:
     pattern, sample = _text(value), datetime(2026, 11, 23, 8, tzinfo=UTC)
     try:
-        if datetime.strptime(sample.strftime(pattern), pattern).date() == date(2026, 11, 23):
+        written = sample.strftime(pattern)
+        if "26" in written and datetime.strptime(written, pattern).date() == date(2026, 11, 23):
             return pattern
     except (ValueError, re.error):
         pass
