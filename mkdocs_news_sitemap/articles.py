@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mkdocs.commands.build import _populate_page
 from mkdocs.structure.files import File
 
 from news_sitemap.article import Article, Undated
@@ -124,6 +123,8 @@ class MkDocsArticle(Article):
     def front_matter(self) -> FrontMatter:
         if self._is_unread and self._written_date() is not None:
             # MkDocs' own step, with the other plugins' events, so that the result is a clean build's.
+            from mkdocs.commands.build import _populate_page
+
             _populate_page(self._page, self._edition.config, self._edition.files)
         return self._known_front_matter()
 

@@ -32,7 +32,7 @@ class Undated(NamedTuple):
 
 
 class Article(ABC):
-    """The attributes are set for a whole archive, so they must cost almost nothing.
+    """The attributes are set for a whole archive, so they must be as cheap as the host allows.
 
     The methods may read files. They are called only for articles that can still be listed.
     """

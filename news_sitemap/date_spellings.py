@@ -42,7 +42,7 @@ class BadDate(BadValue):
 def written_day(value: object, date_format: str | None = None) -> date | None:
     """The last day that the value could mean, where a glance tells it."""
     if isinstance(value, date):
-        return without_time(value)
+        return date(value.year, 12, 31) if date_format else without_time(value)
     if not isinstance(value, str) or len(value) > _MAX_LENGTH or "%y" in (date_format or ""):
         return None
     if not date_format and (match := _ISO.match(value)):
@@ -57,7 +57,7 @@ def _end_of_its_year(text: str) -> date | None:
 
 def read_date(value: object, zone: tzinfo | None = None, date_format: str | None = None) -> date:
     """The date or datetime that was meant, with an offset only if one was written."""
-    if isinstance(value, date):
+    if isinstance(value, date) and not date_format:  # Which may read 2026-10-03 otherwise than YAML did.
         return value
     if isinstance(value, list) and len(value) == 1 and is_scalar(value[0]):
         return read_date(value[0], zone, date_format)

@@ -36,14 +36,18 @@ class Window(NamedTuple):
     now: float
     hours: float
 
-    @property
-    def start(self) -> float:
-        return self.now - self.hours * HOUR
+    def until(self, published: Published) -> float:
+        """Seconds, above zero for what is in the future."""
+        return published.begins - self.now
+
+    def overdue(self, published: Published) -> float:
+        """Seconds, above zero for what has expired."""
+        return self.now - self.hours * HOUR - published.instant
 
     @property
     def first_day(self) -> date:
         """Whatever is dated before this day is expired, at any time and in any zone."""
-        return datetime.fromtimestamp(self.start - _LAST_ZONE, UTC).date()
+        return datetime.fromtimestamp(self.now - self.hours * HOUR - _LAST_ZONE, UTC).date()
 
 
 def without_time(value: date) -> date:

@@ -1,21 +1,17 @@
 """Every test of an article but its age, in the order of the verdicts."""
 
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+from collections.abc import Mapping
 
 from .article import Article, Site
 from .dates import Published
-from .errors import BadValue, NewsSitemapError
+from .errors import BadValue
 from .front_matter import FrontMatter
-from .headlines import headline, publication_name
-from .languages import language_code, language_tag
+from .news import Describer
 from .options import Options
 from .pages import CRAWLERS, Page, Pointer, forbids_indexing
 from .protocol import MAX_URL_LENGTH
 from .urls import absolute_url, host_of, in_site, page_key, path_below, same_page
-from .verdicts import Entry, LeftOut, News, Verdict
-
-T = TypeVar("T")
+from .verdicts import Entry, LeftOut, Verdict, or_warn
 
 
 def refuse_draft(front_matter: FrontMatter) -> None:
@@ -28,15 +24,7 @@ class Eligibility:
         self.site, self.site_url, self.options = site, site_url, options
         # The pages, by `page_key`, that are fresh news in their own right, and that another article names.
         self.shared_pages: set[str] = set()
-        self.language = options.language or site.language
-        if self.language is not None:
-            try:
-                language_code(self.language)
-            except BadValue as error:
-                message = (
-                    f"the site's language cannot be used (correct it, or set {self._option('language')})"
-                )
-                raise NewsSitemapError(f"{message}: {error}") from None
+        self._describer = Describer(site, site_url, options)
 
     def entry(self, article: Article, published: Published | BadValue, taken: Mapping[str, str]) -> Entry:
         """The article's entry, or else `LeftOut`. `taken` holds the sources with entries, by `page_key`."""
@@ -54,7 +42,7 @@ class Eligibility:
             raise LeftOut(Verdict.DUPLICATE, f"{url} belongs to {other}")
         if isinstance(published, BadValue):
             raise LeftOut(Verdict.BAD_DATE, str(published), warns=True)
-        news = self._news(article, front_matter, page)
+        news = self._describer.news(article, front_matter, page)
         if problem := front_matter.problem or front_matter.flag_problem():
             raise LeftOut(Verdict.BAD_FRONT_MATTER, problem, warns=True)
         return Entry(url, published, news)
@@ -74,10 +62,9 @@ class Eligibility:
             raise LeftOut(Verdict.FILTERED, f"{article.not_news}; set include, or news_sitemap: true")
 
     def _public_page(self, article: Article, front_matter: FrontMatter) -> tuple[str, Page]:
-        password = front_matter.get("password")
-        if password is not None and password is not False and password not in ("false", "False"):
+        if front_matter.texts("password"):
             raise LeftOut(Verdict.PROTECTED, "it has a password")
-        page, url = _or_warn(Verdict.NO_PAGE, article.page), article.url()
+        page, url = or_warn(Verdict.NO_PAGE, article.page), article.url()
         if page and page.encrypted:
             raise LeftOut(Verdict.PROTECTED, "the page is encrypted")
         if reason := _noindex(front_matter) or (page and page.noindex):
@@ -104,6 +91,7 @@ class Eligibility:
                     continue
                 readings = [absolute_url(text, url)]
                 if not text.startswith("//") and "://" not in text:
+                    readings.append(absolute_url("//" + text, url))  # With its host, and no scheme.
                     readings.append(absolute_url("./" + in_site(text, self.site_url), self.site_url))
                 targets = [target for target in readings if target]
                 if targets and not any(same_page(target, url) for target in targets):
@@ -117,32 +105,6 @@ class Eligibility:
             return url.replace(host_of(public), host_of(self.site_url), 1)
         return url
 
-    def _news(self, article: Article, front_matter: FrontMatter, page: Page) -> News:
-        stated = front_matter.get("lang", "language")
-        language = self.language if stated is None else stated
-        if language is None:
-            raise NewsSitemapError(f"{article.source} states no language; set {self._option('language')}")
-        code = _or_warn(Verdict.BAD_LANGUAGE, lambda: language_code(language))
-
-        names, site_name = self.options.publication_name or {}, article.site_name()
-        short_name = publication_name(site_name)
-        name = names.get(language_tag(language)) or names.get(code) or names.get("") or short_name
-        if not name:
-            cure = f"set {self._option('publication_name')}"
-            raise NewsSitemapError(f"{article.source}: the site states no name for Google News; {cure}")
-        title = _or_warn(
-            Verdict.BAD_TITLE, lambda: headline(article.headline(), (site_name, short_name, name))
-        )
-
-        if not self.options.images:
-            return News(name, code, title, None)
-        from .images import lead_image
-
-        return News(name, code, title, lead_image(article, front_matter, page, self.site_url))
-
-    def _option(self, key: str) -> str:
-        return self.site.option_names[key]
-
 
 def _noindex(front_matter: FrontMatter) -> str:
     if front_matter.flag("noindex"):
@@ -152,10 +114,3 @@ def _noindex(front_matter: FrontMatter) -> str:
             if forbids_indexing(text):
                 return f"{crawler}: {text}"
     return ""
-
-
-def _or_warn(verdict: Verdict, read: Callable[[], T]) -> T:
-    try:
-        return read()
-    except BadValue as error:
-        raise LeftOut(verdict, str(error), warns=True) from None

@@ -32,10 +32,10 @@ def generate(site: Site, articles: Articles, options: Options) -> Report:
     sitemap_url = site_url + encode_path(options.filename)
     # Crawlers read robots.txt only at a host's root.
     announce = sitemap_url if options.robots_txt and path_of(site_url) == "/" else None
-    warnings = publish(site, options.filename, render(selection.entries, site_url, options), announce)
+    notes, warnings = publish(site, options.filename, render(selection.entries, site_url, options), announce)
 
     summary = report.summary(selection, site_url, sitemap_url, site.zone)
-    notes = [report.explanation(judgment) for judgment in selection.judgments] if options.explain else []
+    notes += [report.explanation(judgment) for judgment in selection.judgments] if options.explain else []
     notes += _add_to_job_summary(summary, selection.judgments)
     return Report([*notes, summary], report.warnings(selection, sitemap_url) + warnings)
 

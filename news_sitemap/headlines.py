@@ -43,7 +43,7 @@ def without_trailing_name(text: str, name: str) -> str:
     separator = before[len(rest) :]
     # Without its spaces, a dash is part of a word: "anti-Gazeta".
     spaced = rest.endswith(" ") and separator.endswith(" ")
-    set_off = spaced or any(mark in separator for mark in _BARS + "—")
+    set_off = spaced or any(mark in separator for mark in _BARS + "—") or separator.strip() == ":"
     return rest.strip() if set_off and rest.strip() else text
 
 

@@ -9,7 +9,7 @@ MAX_LENGTH = 64 * 1024
 MAX_DEPTH = 100
 _BOUNDARY = r"(?m)^(?:-{3,}|\.{3})[ \t]*\r?$"
 # What people take for the opening line: after a comment, too short, curled by an editor, or TOML's.
-_NEAR_OPENING = r"(?s)(?:<!--.*?-->\s*)?+(?:[-+]{2,}|[-–—]*[–—][-–—]*)[ \t]*\r?\n"
+_NEAR_OPENING = r"(?s)(?:<!--.*?-->\s*)?+(?:[-+]{2,}+|-*+[–—][-–—]*+)[ \t]*\r?\n"
 _KEY_AND_TEXT = r"(?m)^[ \t]*([\w-]+)[ \t]*[:=：](.*)"
 _CURE = "write `key: value` lines, indent with spaces, and put values that hold ': ' in quotes"
 

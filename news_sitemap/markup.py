@@ -43,7 +43,7 @@ def visible_text(node: "LexborNode") -> str:
     for unseen in reversed(node.css(_UNSEEN)):
         if unseen.mem_id != node.mem_id:
             unseen.decompose()
-    for inner in reversed(node.css('br, div, p, img.twemoji, img.emojione, img.gemoji, a[href^="#"]')):
+    for inner in reversed(node.css('br, div, p, img.twemoji, img.emojione, img.gemoji, a[href*="#"]')):
         if inner.tag == "br":
             inner.replace_with(" ")
         elif inner.tag in ("div", "p"):
@@ -79,3 +79,11 @@ def first_h1(content: "LexborNode | None") -> tuple[str, bool]:
         if opens and (node.text_content or "").strip():
             opens = not is_prose(node)
     return "", False
+
+
+def link_of(heading: "LexborNode") -> str:
+    """Where a heading leads, if all of it is a link, as a masthead's or a teaser's is."""
+    link = next((parent for parent in ancestors(heading) if parent.tag == "a"), None) or heading.css_first(
+        "a"
+    )
+    return link.attrs.sget("href") if link and clean(heading.text()) in clean(link.text()) else ""

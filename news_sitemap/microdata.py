@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from .json_ld import is_article_type
-from .markup import ancestors
+from .markup import ancestors, link_of
 from .pages import Document
 from .text import clean
 
@@ -37,13 +37,13 @@ def _is_teaser(item: "LexborNode", document: Document) -> bool:
     if outer and (_is_article(outer) or outer.attrs.sget("itemtype").endswith(("ItemList", "ListItem"))):
         return True
     if h1 := item.css_first("h1"):
-        return document.links_away(h1)
+        return document.is_elsewhere(link_of(h1))
     links = (
         link
         for link in item.css('[itemprop~="url"][href]')
         if (_scope_of(link) or link).mem_id == item.mem_id
     )
     heading = item.css_first('[itemprop~="headline"], h2, h3, h4') or item
-    return document.links_away(heading) or any(
+    return document.is_elsewhere(link_of(heading)) or any(
         document.is_elsewhere(link.attrs.sget("href")) for link in links
     )

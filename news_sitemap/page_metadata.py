@@ -5,14 +5,16 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from . import json_ld, microdata
-from .markup import first_h1, is_prose, plain_text, visible_text
+from .markup import first_h1, is_prose, link_of, plain_text, visible_text
 from .pages import Document
 from .text import clean, letters
+from .urls import host_of
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
 _MAX_HEADINGS = 200
+_MAX_PUBLISHERS = 20
 
 
 class StatedDate(NamedTuple):
@@ -73,7 +75,7 @@ def _texts(nodes: "list[LexborNode]") -> list[str]:
 def _site_name(document: Document, article: json_ld.Node) -> str:
     if names := document.meta("og:site_name"):
         return clean(names[0])
-    for node in (article, *document.nodes):
+    for node in (article, *document.nodes[:_MAX_PUBLISHERS]):
         name = json_ld.text_of(node.get("publisher"), "name", document.nodes)
         if name and "://" not in name:
             return plain_text(name)
@@ -89,7 +91,7 @@ def _headings(document: Document, og_titles: list[str]) -> list[str]:
     names = {letters(name) for name in document.meta("og:site_name")}
     found: list[str] = []
     for heading in document.tree.css("h1, h2")[:_MAX_HEADINGS]:
-        if (heading.tag == "h2" and (found or not og_titles)) or document.links_away(heading):
+        if (heading.tag == "h2" and (found or not og_titles)) or document.is_above(link_of(heading)):
             continue
         # A masthead may carry a motto, in an element of its own.
         is_masthead = heading.css_first("small") and letters(heading.text(deep=False)) in names
@@ -113,14 +115,22 @@ def _json_ld_article(document: Document, headings: list[str], titles: list[str])
             return True
         headline = letters(_headline(node, headings))
         if just_one:
-            return not url or any(headline in letters(text) for text in headings + titles)
+            return not _names_a_neighbour(url, document) or any(
+                headline in letters(text) for text in headings + titles
+            )
         return not url and headline in map(letters, headings[:1])
 
     return max(filter(is_own, articles), key=lambda node: "datePublished" in node, default={})
+
+
+def _names_a_neighbour(reference: str, document: Document) -> bool:
+    """Themes put all sorts in a node's URL: the home page, a placeholder, a preview's address."""
+    urls = document.resolve([reference]) if "/" in reference else []
+    return any(host_of(url) == host_of(document.url) for url in urls) and not document.is_above(reference)
 
 
 def _headline(node: json_ld.Node, shown: list[str]) -> str:
     """Some generators write it as HTML, and some as text. What the page shows tells which."""
     written = clean(json_ld.text_of(node.get("headline")))
     as_text = clean(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), written))
-    return as_text if "<" not in written or as_text in shown else plain_text(written)
+    return as_text if as_text in shown or not re.search(r"(?i)</[a-z]|<br", written) else plain_text(written)

@@ -7,19 +7,22 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from . import json_ld
 from .errors import BadValue
-from .markup import ancestors, parse_html
-from .text import clean
-from .urls import absolute_url, files_serving, same_page
+from .markup import parse_html
+from .urls import absolute_url, files_serving, path_below, same_page, without_index
 
 if TYPE_CHECKING:
-    from selectolax.lexbor import LexborHTMLParser, LexborNode
+    from selectolax.lexbor import LexborHTMLParser
 
 MAX_BYTES = 15 * 2**20
 MAX_DEPTH = 2000
 CRAWLERS = ("robots", "googlebot", "googlebot-news")
 # Parsing costs tags times depth, so only a page with very many tags needs its depth measured.
 _MANY_TAGS = 10_000
-_CONTAINER = rb"(?i)<(/?)(?:div|section|article|aside|nav|main|blockquote|ul|ol|dl|table|figure|details)[\s>]"
+# Less the elements that need no end tag.
+_NESTING_TAG = (
+    rb"(?i)<(/?)(?!(?:area|base|br|col|d[dt]|embed|hr|img|input|li|link|meta|option|p|r[pt]|source|t[dhr]"
+    rb"|track|wbr)[\s/>])[a-z][^<>]*+(?<!/)>"
+)
 _REFRESH = r"""(?is)\s*[\d.]+\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"'].*?)["']?"""
 
 
@@ -72,12 +75,10 @@ class Document:
         urls = [] if reference.startswith("#") else self.resolve([reference])
         return any(not same_page(url, self.url) for url in urls)
 
-    def links_away(self, heading: "LexborNode") -> bool:
-        """Whether all of a heading is a link to another page, as a masthead's or a teaser's is."""
-        around = (parent for parent in ancestors(heading) if parent.tag == "a")
-        link = next(around, None) or heading.css_first("a[href]")
-        whole = link is not None and clean(heading.text()) in clean(link.text())
-        return bool(link and whole and self.is_elsewhere(link.attrs.sget("href")))
+    def is_above(self, reference: str) -> bool:
+        """Whether it names a folder that holds this page, as a link to the home page does."""
+        urls = self.resolve([reference]) if self.is_elsewhere(reference) else []
+        return any(path_below(self.url, without_index(url).rstrip("/") + "/") is not None for url in urls)
 
     def page(self) -> Page:
         forbidding = ((name, text) for name in CRAWLERS for text in self.meta(name) if forbids_indexing(text))
@@ -99,7 +100,7 @@ class Document:
 
 def forbids_indexing(directives: str) -> bool:
     # In `max-image-preview: none`, the last word is a value and no directive.
-    words = re.split(r"[\s,;]+", re.sub(r":\s*", ":", directives.lower()))
+    words = re.split(r"""[\s,;"'\[\]]+""", re.sub(r":\s*", ":", directives.lower()))
     return "noindex" in words or "none" in words
 
 
@@ -142,7 +143,7 @@ def _refuse_past_limits(data: bytes) -> None:
     if data.count(b"<") < _MANY_TAGS:
         return
     depth = 0
-    for tag in re.finditer(_CONTAINER, data):
+    for tag in re.finditer(_NESTING_TAG, data):
         depth = max(0, depth - 1) if tag[1] else depth + 1
         if depth > MAX_DEPTH:
             raise BadValue(f"the page is nested over {MAX_DEPTH:,} deep; close its elements")

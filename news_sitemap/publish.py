@@ -1,17 +1,18 @@
 """Brings the output folder up to date: our files, our line in robots.txt, and no leftovers."""
 
-import posixpath
 from collections.abc import Mapping
 from pathlib import Path
 
 from . import output, robots
 from .article import Site
 from .errors import BadValue
+from .leftovers import remove_leftovers
 from .protocol import MAX_ROBOTS_BYTES
+from .report import Report
 
 
-def publish(site: Site, filename: str, files: Mapping[str, bytes], announce: str | None) -> list[str]:
-    """Returns warnings. With no files and nothing to announce, it removes all that is ours."""
+def publish(site: Site, filename: str, files: Mapping[str, bytes], announce: str | None) -> Report:
+    """With no files and nothing to announce, it removes all that is ours."""
     output.refuse_foreign(site.folder, files)
     path = site.folder / "robots.txt"
     before = after = None
@@ -27,8 +28,8 @@ def publish(site: Site, filename: str, files: Mapping[str, bytes], announce: str
     output.replace(site.folder, {**files, **changed})
     if after is None and before is not None:
         output.remove(path)
-    output.remove_leftovers(site.folder, posixpath.dirname(filename), keep=files)
-    return warnings
+    removed = remove_leftovers(site.folder, filename, keep=files)
+    return Report([f"removed {path}, written under an earlier filename" for path in removed], warnings)
 
 
 def _read_robots(path: Path, follow_links: bool) -> bytes | None:

@@ -4,13 +4,13 @@ import posixpath
 from pathlib import Path
 
 from .options import Options
+from .output import XML_MARK
 from .protocol import MAX_NEWS_ENTRIES
 from .urls import encode_path
 from .verdicts import Entry
 
 _TEMPLATES = Path(__file__).parent / "templates"
-# `output` knows our files by this comment, in every release.
-_PROLOG = '<?xml version="1.0" encoding="UTF-8"?>\n<!-- news-sitemap -->'
+_PROLOG = f'<?xml version="1.0" encoding="UTF-8"?>\n{XML_MARK}'
 _STYLESHEET = '\n<?xml-stylesheet type="text/css" href="./{}"?>'
 _NO_NEWS = (None, None, None, None)
 

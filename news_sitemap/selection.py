@@ -41,10 +41,10 @@ class _Selector:
     def select(self, articles: Articles) -> Selection:
         archived, dated = self._read_dates(articles())
         dated.sort(key=lambda item: (-item.published.instant, item.article.source))
-        start, now = self.window.start, self.window.now
-        future = [item for item in dated if item.published.begins > now]
-        fresh = [item for item in dated if item.published.begins <= now and item.published.instant >= start]
-        expired = [item for item in dated if item.published.begins <= now and item.published.instant < start]
+        until, overdue = self.window.until, self.window.overdue
+        future = [item for item in dated if until(item.published) > 0]
+        expired = [item for item in dated if overdue(item.published) > 0]
+        fresh = [item for item in dated if until(item.published) <= 0 and overdue(item.published) <= 0]
 
         if not all(item.article.owns_page() for item in fresh):
             owners = [self._plain_url(*item) for item in fresh if item.article.owns_page()]
@@ -52,11 +52,11 @@ class _Selector:
         listed = [entry for item in fresh if (entry := self._judge(*item))]
         plain = self._plain_urls(expired, articles, any_listed=bool(listed))
         for article, published in expired:
-            detail = f"{duration(start - published.instant)} past the window"
+            detail = f"{duration(overdue(published))} past the window"
             kept = "; kept as a plain URL" if id(article) in plain else ""
             self._record(article, Judgment(article.source, Verdict.EXPIRED, detail + kept))
         for article, published in future:
-            detail = f"dated {published.w3c}, {duration(published.begins - now)} from now"
+            detail = f"dated {published.w3c}, {duration(until(published))} from now"
             self._record(article, Judgment(article.source, Verdict.FUTURE, detail, recent=True))
 
         entries = sorted([*listed, *plain.values()], key=_newest_first)
@@ -93,7 +93,7 @@ class _Selector:
             # A date that is old in every reading needs nobody's attention.
             if isinstance(error, BadDate) and error.latest:
                 latest = dates.published(datetime.combine(error.latest, datetime.max.time()), zone)
-                if latest.instant < self.window.start:
+                if self.window.overdue(latest) > 0:
                     return latest
             return error
         if not zone and dates.lacks_offset(value) and dates.without_time(value) >= self.first_day:

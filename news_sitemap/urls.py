@@ -50,6 +50,10 @@ def host_of(url: str) -> str:
     return url.split("/", 3)[2]
 
 
+def origin_of(url: str) -> str:
+    return "/".join(url.split("/", 3)[:3])
+
+
 def path_of(url: str) -> str:
     return "/" + url.split("/", 3)[3].partition("?")[0]
 

@@ -1,9 +1,13 @@
 """The one word that every article gets, and what a listed one becomes."""
 
+from collections.abc import Callable
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from .dates import Published
+from .errors import BadValue
+
+T = TypeVar("T")
 
 
 class Verdict(StrEnum):
@@ -60,3 +64,11 @@ class LeftOut(Exception):
 
     def __init__(self, verdict: Verdict, detail: str, *, warns: bool = False) -> None:
         self.verdict, self.detail, self.warns = verdict, detail, warns
+
+
+def or_warn(verdict: Verdict, read: Callable[[], T]) -> T:
+    """A bad value leaves its article out, with a warning."""
+    try:
+        return read()
+    except BadValue as error:
+        raise LeftOut(verdict, str(error), warns=True) from None

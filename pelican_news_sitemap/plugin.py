@@ -3,7 +3,6 @@
 import logging
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from pelican import signals
 from pelican.generators import ArticlesGenerator
@@ -59,8 +58,8 @@ def _write(pelican: Any) -> None:
         url=settings["SITEURL"],
         url_setting="SITEURL",
         option_names={key: f"NEWS_SITEMAP['{key}']" for key in ("publication_name", "language")},
-        language=settings["DEFAULT_LANG"],
-        zone=ZoneInfo(settings.get("TIMEZONE", "UTC")),
+        language=editions[0].language,
+        zone=editions[0].zone,
         url_optional=True,
     )
     options = _options(settings)

@@ -13,7 +13,7 @@ from news_sitemap.lost_front_matter import recover
 
 # A date in the header of a Markdown, a reStructuredText and an HTML source.
 _DATE = (
-    r"(?im)\A\s*(?:[ \t]*\S.*\n)*?date:[ \t]*(\S.*)"
+    r"(?im)\A\s*+(?:[ \t]*+\S.*+\n)*?date:[ \t]*(\S.*)"
     r"|^:date:[ \t]*(\S.*)"
     r"""|<meta\s+name=["']date["']\s+content=["']([^"']+)"""
 )

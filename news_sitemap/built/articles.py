@@ -17,7 +17,7 @@ from ..options import Options
 from ..page_metadata import Metadata, StatedDate, read_metadata
 from ..pages import Document, Page, read_bytes
 from ..text import folded
-from ..urls import encode_path, host_of, path_of, same_page, without_index
+from ..urls import encode_path, origin_of, path_of, same_page, without_index
 from .folder import find_pages
 from .glance import glance
 
@@ -144,7 +144,7 @@ class BuiltArticle(Article):
         """The file's, unless the canonical link spells the same page otherwise."""
         own = self._file_url
         spellings = (url for url in self.facts.page.canonicals if same_page(url, own))
-        return f"{own.partition('://')[0]}://{host_of(own)}{path_of(next(spellings, own))}"
+        return origin_of(own) + path_of(next(spellings, own))
 
     def page(self) -> Page:
         return self.facts.page
@@ -154,7 +154,8 @@ class BuiltArticle(Article):
         names = [name, publication_name(name), *(self._site.options.publication_name or {}).values()]
         titles = metadata.titles
         for each in names:
-            titles = [without_leading_name(title, each) for title in titles]
+            # A title that ends with the name has it there as its label, and not at the start.
+            titles = [t if t.endswith(each) else without_leading_name(t, each) for t in titles]
         mastheads = {"", *map(folded, names)}
         return metadata.headline or next(
             (t for t in metadata.headings + titles if folded(t) not in mastheads), ""

@@ -8,6 +8,7 @@ from ..errors import NewsSitemapError
 _GENERATORS = {
     "mkdocs.yml": "site",
     "zensical.toml": "site",
+    "index.md": "../site",
     "pelicanconf.py": "output",
     "_config.yml": "_site",
     "hugo.toml": "public",

@@ -19,7 +19,10 @@ class Robots:
         try:
             data = take(source.read(place), MAX_ROBOTS_BYTES) if place else b""
         except Refusal as refusal:
-            if refusal.rule != "missing-file":
+            # Google takes any 4xx but 429 to mean that there are no rules.
+            if refusal.rule != "missing-file" and (
+                refusal.status == 429 or (refusal.status or 0) // 100 != 4
+            ):
                 raise
             data = b""
         text = data[:MAX_ROBOTS_BYTES].decode("utf-8-sig", errors="replace")

@@ -12,7 +12,7 @@ from ..headlines import has_parentheses
 from ..languages import sitemap_language_problem
 from ..protocol import MAX_NEWS_ENTRIES, MAX_URL_LENGTH, MAX_URLS
 from ..text import quoted
-from ..urls import absolute_url, decode_path, host_of, is_loopback, path_of
+from ..urls import absolute_url, host_of, is_loopback, origin_of, path_below
 from .findings import Finding
 from .structure import Field, Reader, Record
 from .title_rules import beside_the_headline
@@ -133,7 +133,8 @@ def _host_of_origin(origin: str) -> str:
 
 
 def _is_below(loc: str, folder: str) -> bool:
-    return (decode_path(path_of(absolute_url(loc) or loc)) + "/").startswith(decode_path(folder))
+    url = absolute_url(loc) or loc
+    return path_below(url, origin_of(url) + folder) is not None
 
 
 def _check_news(
@@ -153,10 +154,10 @@ def _check_news(
         except BadValue as error:
             findings.append(Finding("bad-date", str(error), file, line, loc))
         else:
-            if published.begins > window.now:
-                problem = f"{quoted(text)} is {duration(published.begins - window.now)} from now"
+            if (wait := window.until(published)) > 0:
+                problem = f"{quoted(text)} is {duration(wait)} from now"
                 findings.append(Finding("future", problem, file, line, loc))
-            elif (overdue := window.start - published.instant) > 0:
+            elif (overdue := window.overdue(published)) > 0:
                 problem = f"{quoted(text)} is {duration(overdue)} past the {window.hours} hours"
                 findings.append(Finding("expired", problem, file, line, loc))
     if field := news.get("title"):

@@ -62,7 +62,7 @@ class _Run:
         self.listed: list[Listed] = []
         self.urls = self.news_entries = 0
         self._checked: set[str] = set()
-        self._host: str | None = None  # The first sitemap's, which the others must share.
+        self._host: str | None = None  # The index's, which its parts must share.
         self._seen: dict[str, tuple[str, int | None]] = {}
 
     def check_target(self, place: str) -> None:
@@ -123,8 +123,10 @@ class _Run:
         """With `only_news`, a site's other sitemaps are passed over."""
         if sitemap.is_index:
             before = len(self.files), len(self.findings)
+            self._host = sitemap.host
             for part in sitemap.listed:
                 self._follow(part, only_news=only_news, in_index=True)
+            self._host = None
             if not only_news or len(self.files) > before[0]:
                 self.files.insert(before[0], place)
                 self.findings[before[1] : before[1]] = sitemap.findings
@@ -135,7 +137,6 @@ class _Run:
             self.listed += sitemap.listed
             self.urls += sitemap.urls
             self.news_entries += sitemap.news_entries
-            self._host = self._host or sitemap.host
             self._seen |= sitemap.first_seen
 
     def _follow(self, named: Listed, *, only_news: bool, in_index: bool = False) -> None:

@@ -52,7 +52,7 @@ class Source(ABC):
 class Folder(Source):
     def __init__(self, folder: Path, site_url: str | None, *, is_root: bool) -> None:
         """`is_root` is false for the folder of a lone file, whose address only `site_url` can give."""
-        self._folder, self._site_url = folder, site_url
+        self._folder, self._site_url, self._is_root = folder, site_url, is_root
         self._root_path = path_of(site_url) if site_url else "/" if is_root else None
 
     def at_root(self, name: str) -> str:
@@ -67,7 +67,8 @@ class Folder(Source):
         if ".." in steps:
             return None
         url = absolute_url(loc)
-        if url and self._site_url and (below := path_below(url, self._site_url)) is not None:
+        below = path_below(url, self._site_url) if url and self._site_url and self._is_root else None
+        if below is not None:
             return str(self._folder / below.lstrip("/"))
         # The site's subpath may be unknown, so each tail of the URL is tried.
         tails = ["/".join(steps[start:]) for start in range(max(0, len(steps) - 8), len(steps))]

@@ -26,12 +26,7 @@ def _is_set_off(name: str, title: str) -> bool:
     name, title = name.casefold(), title.casefold()
     labels = (f"({name})", f"[{name}]", f"| {name} |", f" - {name} - ")
     bare = without_leading_name(without_trailing_name(title, name), name)
-    return (
-        bare != title
-        or title == name
-        or title.startswith(f"{name}:")
-        or any(each in title for each in labels)
-    )
+    return bare != title or title == name or any(each in title for each in labels)
 
 
 @lru_cache(maxsize=256)

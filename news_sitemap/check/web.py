@@ -8,7 +8,7 @@ from urllib3 import BaseHTTPResponse
 
 from ..pages import MAX_BYTES
 from ..protocol import DEFAULT_FILENAME
-from ..urls import absolute_url, folder_of, host_of, is_loopback, path_of, same_page
+from ..urls import absolute_url, folder_of, host_of, is_loopback, origin_of, path_of, same_page
 from .client import CONNECTIONS, Client, discard
 from .findings import Refusal
 from .load import is_html, is_sitemap, take
@@ -37,7 +37,7 @@ class Web(Source):
         self.sitemap = None if is_site else url
         self._fetched: dict[str, Iterable[bytes]] = {} if is_site else {url: chain([start], body)}
 
-        self._origin = _origin_of(url)
+        self._origin = origin_of(url)
         self._is_preview = is_loopback(host_of(url))
         self._site_host = host_of(site_url) if site_url else None if self._is_preview else host_of(url)
         # The site's folder where it is public, and where it is served here.
@@ -59,7 +59,11 @@ class Web(Source):
 
     def place_of(self, loc: str, beside: str) -> str | None:
         url = absolute_url(loc, beside)
-        return self._here(url) if url else None
+        place = self._here(url) if url else None
+        # With no `--site-url`, a preview's subpath is unknown, so a part may be beside its index.
+        if place and not self._site_host and folder_of(place) != folder_of(beside) and not self._has(place):
+            return folder_of(beside) + place.rpartition("/")[2]
+        return place
 
     def scope(self, place: str) -> Scope:
         folder = path_of(folder_of(place))
@@ -73,7 +77,7 @@ class Web(Source):
             return iter(self._fetched.pop(place))
 
         def allow(redirect: str) -> str:
-            if _origin_of(redirect) != self._origin:
+            if origin_of(redirect) != self._origin:
                 raise Refusal("unreachable", f"{place} redirects to {redirect}, which is not fetched")
             return redirect
 
@@ -126,12 +130,8 @@ def _site_folder(path: str, site_url: str | None, *, is_sitemap: bool) -> str:
     return public if path.startswith(public) else folder + "/"
 
 
-def _origin_of(url: str) -> str:
-    return "/".join(url.split("/", 3)[:3])
-
-
 def _after_origin(url: str) -> str:
-    return url.removeprefix(_origin_of(url))
+    return url.removeprefix(origin_of(url))
 
 
 def _require_ok(url: str, response: BaseHTTPResponse, rule_if_gone: str) -> None:

@@ -128,6 +128,9 @@ def test_jekylls_build_time_is_no_date(tmp_path, seconds, verdict):
         "<dialog><h1>Cookies</h1></dialog><h1 hidden>Menu</h1><h1>Fish & chips</h1>",
         "<h1>Gazette <small>daily</small></h1><h1>Fish & chips</h1>",
         '<meta property="og:title" content="Fish &amp; chips"><h2>Fish & chips</h2><h1>Background</h1>',
+        '<title>Other</title><h1><a href="https://wire.example/">Fish & chips</a></h1>',
+        script(STORY | {"headline": "Fish & chips", "mainEntityOfPage": URL}) + "<h1>Other</h1>",
+        script(STORY | {"headline": "Fish & chips", "url": "https://example.org/article"}) + "<h1>Other</h1>",
         script(STORY | {"headline": "<em>Fish</em> & chips"}),
         script(STORY | {"headline": "Fish &amp; chips"}) + "<h1>Other</h1>",
     ],
@@ -191,7 +194,12 @@ def test_a_second_run_gives_the_same_bytes(tmp_path):
 
 @pytest.mark.parametrize(
     ("files", "cause"),
-    [([], "does not exist"), (["a.md"], "no HTML"), (["mkdocs.yml", "site/a.html"], "source folder")],
+    [
+        ([], "does not exist"),
+        (["a.md"], "no HTML"),
+        (["mkdocs.yml", "site/a.html"], "source folder"),
+        (["index.md", "main.html"], "source folder"),
+    ],
 )
 def test_the_wrong_folder_is_named(tmp_path, files, cause):
     for name in files:

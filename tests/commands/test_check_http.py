@@ -99,6 +99,8 @@ def test_a_failing_server_is_not_asked_for_every_page(server, tmp_path, monkeypa
 
 
 def test_a_failing_robots_txt_is_not_taken_for_permission(server):
+    server.answers["/robots.txt"] = (403,)
+    assert broken_rules(server.url, "--pages") == []
     server.answers["/robots.txt"] = (500,)
     assert broken_rules(server.url, "--pages") == ["unreachable"]
 
@@ -165,3 +167,11 @@ def test_a_preview_that_redirects_to_the_public_spelling(server, tmp_path):
     put(tmp_path / "news-sitemap.xml", sitemap_xml(url_xml(URL + "a")))
     server.answers["/a"] = (301, {"Location": URL + "a/"})
     assert broken_rules(server.url, "--pages", "--site-url", URL) == []
+
+
+def test_parts_are_found_beside_their_index_when_their_folder_is_unknown(server, tmp_path):
+    put(tmp_path / "part.xml", sitemap_xml(url_xml(language="jp")))
+    index = put(tmp_path / "index.xml", index_xml(URL + "sub/part.xml"))
+    assert (
+        broken_rules(server.url + "index.xml") == broken_rules(index, "--site-url", URL) == ["bad-language"]
+    )

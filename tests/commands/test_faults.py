@@ -2,6 +2,7 @@
 
 import gzip
 import itertools
+import json
 import os
 import resource
 import shutil
@@ -137,6 +138,9 @@ def test_a_sitemap_past_a_limit(tmp_path, case):
 def test_pages_and_robots_txt_past_a_limit_cost_only_themselves(tmp_path):
     put(tmp_path / "good.html", PAGE)
     put(tmp_path / "deep.html", PAGE + "<div>" * 500_000)
+    put(tmp_path / "inline.html", PAGE + "<span>" * 100_000 + "<p></p>" * 100_000)
+    publishers = json.dumps([{"publisher": {"@id": "#p"}}] * 30_000)
+    put(tmp_path / "nodes.html", f'<script type="application/ld+json">{publishers}</script>datePublished')
     put(tmp_path / "title.html", PAGE.replace("runs", "runs " * 100_000))
     put(tmp_path / "date.html", PAGE.replace(TODAY, "1 " * 100_000))
     put(tmp_path / ("é" * 120) / ("é" * 120) / ("é" * 120) / "url.html", PAGE)
@@ -175,6 +179,7 @@ def test_lost_front_matter_past_a_limit(tmp_path):
     site = MkDocs(tmp_path)
     site.add("long.md", f"\n---\ndate: {TODAY}\nnote: {'word ' * 14_000}\n---\n# Story")
     site.add("deep.md", f"\n---\ndate: {TODAY}\nnote: {'{' * 30_000}\n---\n# Story")
+    site.add("dashes.md", "—" * 60_000 + "x")
     site.configure()
     outcome = execute(*site.command, cwd=tmp_path, env={"NEWS_SITEMAP_EXPLAIN": "1"}, preexec_fn=capped)
-    assert outcome.verdicts == {"long": "bad-front-matter", "deep": "bad-front-matter"}
+    assert outcome.verdicts == {"long": "bad-front-matter", "deep": "bad-front-matter", "dashes": "undated"}

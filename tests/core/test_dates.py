@@ -127,3 +127,9 @@ def test_a_bad_clock_is_named(tmp_path, monkeypatch, text):
     monkeypatch.setenv("NEWS_SITEMAP_NOW", text)
     with pytest.raises(NewsSitemapError, match="NEWS_SITEMAP_NOW"):
         publish(tmp_path)
+
+
+def test_date_format_also_comes_before_yamls_reading(tmp_path):
+    assert publish(
+        tmp_path, Story("a", date(2026, 12, 6)), date_format="%Y-%d-%m", explain=True
+    ).verdicts == {"a": "expired"}

@@ -116,5 +116,6 @@ def test_on_a_subpath_the_summary_says_to_submit(tmp_path):
 
 def test_files_in_a_subfolder_are_found_again_without_robots_txt(tmp_path):
     publish(tmp_path, filename="a/b/map.xml", robots_txt=False)
+    assert f"removed {tmp_path}/a/b/map.xml" in publish(tmp_path, filename="c/map.xml").log
     publish(tmp_path, enabled=False)
     assert snapshot(tmp_path) == {}

@@ -68,6 +68,8 @@ def test_the_shortcut_agrees_with_langcodes():
         ('<div>Town</div><div>Rain<span class="sr-only">Link</span></div>', "Town Rain"),
         (1984, "1984"),
         ("Ferry back | GAZETTE", "Ferry back"),
+        ("Ferry back: Gazette", "Ferry back"),
+        ('Rain <a href="/a.html#h">¶</a>', "Rain"),
         ("Ferry back — Gazette", "Ferry back"),
         ("渡轮复航｜Gazette", "渡轮复航"),
         ("Ten years of the Gazette", "Ten years of the Gazette"),
