@@ -34,8 +34,10 @@ def as_text(result: Result) -> Iterator[tuple[str, str]]:
 
 def as_json(result: Result) -> str:
     keys = ("rule", "severity", "message", "file", "line", "loc")
-    findings = [{key: getattr(finding, key) for key in keys} for finding in result.findings]
-    text = json.dumps(result._replace(findings=[])._asdict() | {"findings": findings}, indent=2)
+    findings = (json.dumps({key: getattr(finding, key) for key in keys}) for finding in result.findings)
+    totals = {key: value for key, value in result._asdict().items() if key != "findings"}
+    # A finding a line. With `indent`, json is several times slower.
+    text = json.dumps(totals)[:-1] + ', "findings": [\n' + ",\n".join(findings) + "\n]}"
     # In a workflow's log, `##[` would start a command.
     return text.replace("##[", "##\\u005b")
 
