@@ -10,7 +10,7 @@ from .news import Describer
 from .options import Options
 from .pages import CRAWLERS, Page, Pointer, forbids_indexing
 from .protocol import MAX_URL_LENGTH
-from .urls import absolute_url, host_of, in_site, page_key, path_below, same_page
+from .urls import absolute_url, host_of, page_key, path_below, same_page, url_in_site
 from .verdicts import Entry, LeftOut, Verdict, or_warn
 
 
@@ -92,7 +92,7 @@ class Eligibility:
                 readings = [absolute_url(text, url)]
                 if not text.startswith("//") and "://" not in text:
                     readings.append(absolute_url("//" + text, url))  # With its host, and no scheme.
-                    readings.append(absolute_url("./" + in_site(text, self.site_url), self.site_url))
+                    readings.append(url_in_site(text, self.site_url))
                 targets = [target for target in readings if target]
                 if targets and not any(same_page(target, url) for target in targets):
                     pointers.append(Pointer(f"{key}:", targets[0]))

@@ -11,7 +11,7 @@ from .options import Options
 from .publish import publish
 from .report import Report
 from .text import quoted
-from .urls import encode_path, path_of, site_root
+from .urls import file_url, path_of, site_root
 from .values import as_boolean
 from .verdicts import Judgment
 
@@ -29,7 +29,7 @@ def generate(site: Site, articles: Articles, options: Options) -> Report:
     if _explain_is_set():
         options = replace(options, explain=True)
     selection = select(articles, site, site_url, options, read_clock())
-    sitemap_url = site_url + encode_path(options.filename)
+    sitemap_url = file_url(site_url, options.filename)
     # Crawlers read robots.txt only at a host's root.
     announce = sitemap_url if options.robots_txt and path_of(site_url) == "/" else None
     notes, warnings = publish(site, options.filename, render(selection.entries, site_url, options), announce)

@@ -8,7 +8,7 @@ from .article import Article
 from .front_matter import FrontMatter
 from .pages import Page
 from .protocol import MAX_URL_LENGTH
-from .urls import absolute_url, decode_path, in_site
+from .urls import absolute_url, decode_path, url_in_site
 from .values import as_list
 
 _KEYS = ("image", "images", "cover", "cover_image", "featured_image", "og_image")
@@ -39,4 +39,4 @@ def _resolve(written: str, article: Article, site_url: str) -> str | None:
         for candidate in (*beside, path):
             if url := article.static_url(posixpath.normpath(candidate).lstrip("/")):
                 return url
-    return absolute_url("./" + in_site(written, site_url), site_url) if written.startswith("/") else None
+    return url_in_site(written, site_url) if written.startswith("/") else None

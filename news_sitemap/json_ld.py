@@ -35,12 +35,22 @@ def article_nodes(nodes: list[Node]) -> list[Node]:
     return [node for node in nodes if any(map(is_article_type, as_list(node.get("@type"))))]
 
 
-def text_of(value: object, key: str = "@value", nodes: list[Node] | None = None) -> str:
+def by_id(nodes: list[Node]) -> dict[str, Node]:
+    """What the nodes say of each `@id`. The first to give a property wins."""
+    merged: dict[str, Node] = {}
+    for node in reversed(nodes):
+        if isinstance(name := node.get("@id"), str):
+            merged.setdefault(name, {}).update(node)
+    return merged
+
+
+def text_of(value: object, key: str = "@value", named: dict[str, Node] | None = None) -> str:
     """A property's text, whether it is bare, in a list, under `key` of a node, or a reference to one."""
     for item in as_list(value):
         if isinstance(item, dict):
-            named = (node for node in nodes or () if "@id" in item and node.get("@id") == item["@id"])
-            item = next((node[key] for node in (item, *named) if key in node), None)
+            name = item.get("@id")
+            referred = named.get(name, {}) if named and isinstance(name, str) else {}
+            item = item.get(key, referred.get(key))
         if isinstance(item, str) and item.strip():
             return item.strip()
     return ""

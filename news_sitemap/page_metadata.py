@@ -76,7 +76,7 @@ def _site_name(document: Document, article: json_ld.Node) -> str:
     if names := document.meta("og:site_name"):
         return clean(names[0])
     for node in (article, *document.nodes[:_MAX_PUBLISHERS]):
-        name = json_ld.text_of(node.get("publisher"), "name", document.nodes)
+        name = json_ld.text_of(node.get("publisher"), "name", document.named_nodes)
         if name and "://" not in name:
             return plain_text(name)
     logo = document.tree.css_first(".md-logo[title]")

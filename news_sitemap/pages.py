@@ -56,6 +56,7 @@ class Document:
         self.html = self.tree.root.attributes if self.tree.root else {}
         self.scripts = list(json_ld.scripts(self.tree))
         self.nodes = json_ld.top_level_nodes(self.scripts)
+        self.named_nodes = json_ld.by_id(self.nodes)
         base = self.tree.css_first("base[href]")
         self._base = (base and absolute_url(base.attrs.sget("href"), url)) or url
         self._meta: dict[str, list[str]] = {}
@@ -85,7 +86,7 @@ class Document:
         links = self.tree.css('link[rel~="canonical" i]')
         refreshes = (re.fullmatch(_REFRESH, text) for text in self.meta("refresh"))
         images = self.meta("og:image", "og:image:url", "twitter:image") or [
-            json_ld.text_of(node.get("image"), "url", self.nodes)
+            json_ld.text_of(node.get("image"), "url", self.named_nodes)
             for node in json_ld.article_nodes(self.nodes)
         ]
         return Page(

@@ -6,7 +6,7 @@ from pathlib import Path
 from .options import Options
 from .output import XML_MARK
 from .protocol import MAX_NEWS_ENTRIES
-from .urls import encode_path
+from .urls import encode_path, file_url
 from .verdicts import Entry
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -45,6 +45,6 @@ def render(entries: list[Entry], site_url: str, options: Options) -> dict[str, b
         f"{stem}-{number}.xml": urlset(entries[start : start + MAX_NEWS_ENTRIES])
         for number, start in enumerate(range(0, len(entries), MAX_NEWS_ENTRIES), 1)
     }
-    locs = [site_url + encode_path(name) for name in parts]
+    locs = [file_url(site_url, name) for name in parts]
     index = environment.get_template("index.xml.jinja").render(prolog=prolog, parts=locs)
     return files | parts | {options.filename: index.encode()}

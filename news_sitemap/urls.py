@@ -79,6 +79,11 @@ def in_site(path: str, root: str) -> str:
     return path.removeprefix(decode_path(path_of(root))).lstrip("/")
 
 
+def url_in_site(reference: str, root: str) -> str | None:
+    """A reference that an author wrote from the site's root."""
+    return absolute_url("./" + in_site(reference, root), root)
+
+
 def page_key(url: str) -> str:
     """Equal for URLs that differ only in scheme, `index.html`, last slash or percent-encoding."""
     path = without_index(normalize("NFC", decode_path(path_of(url))))

@@ -1,6 +1,8 @@
 """Pelican's signals, and its voice."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +36,8 @@ def connect() -> None:
 
 def _check_options(pelican: Any) -> None:
     """Before Pelican empties the output folder."""
-    _options(pelican.settings)
+    with _showable_errors():
+        _options(pelican.settings)
 
 
 def _collect(generators: list[Any]) -> None:
@@ -62,11 +65,8 @@ def _write(pelican: Any) -> None:
         zone=editions[0].zone,
         url_optional=True,
     )
-    options = _options(settings)
-    try:
-        report = generate(site, lambda: articles(editions), options)
-    except NewsSitemapError as error:
-        raise _showable(error) from None
+    with _showable_errors():
+        report = generate(site, lambda: articles(editions), _options(settings))
     if any(each.settings.get("NEWS_SITEMAP") != settings.get("NEWS_SITEMAP") for each in editions):
         cure = "move its options to the main NEWS_SITEMAP, where publication_name can map languages to names"
         report.warnings.append(f"NEWS_SITEMAP has no effect inside I18N_SUBSITES; {cure}")
@@ -75,10 +75,7 @@ def _write(pelican: Any) -> None:
 
 def _options(settings: dict[str, Any]) -> Options:
     given = settings.get("NEWS_SITEMAP")
-    try:
-        return require_options({} if given is None else given, "pelican", "NEWS_SITEMAP")
-    except NewsSitemapError as error:
-        raise _showable(error) from None
+    return require_options({} if given is None else given, "pelican", "NEWS_SITEMAP")
 
 
 def _say(report: Report) -> None:
@@ -99,8 +96,14 @@ def _line(text: str) -> str:
     return printable(f"news-sitemap: {text}", console.encoding)
 
 
-def _showable(error: NewsSitemapError) -> NewsSitemapError:
-    return NewsSitemapError("\n".join(printable(line, console.encoding) for line in str(error).split("\n")))
+@contextmanager
+def _showable_errors() -> Iterator[None]:
+    """Pelican prints an error's message as it is."""
+    try:
+        yield
+    except NewsSitemapError as error:
+        lines = (printable(line, console.encoding) for line in str(error).split("\n"))
+        raise NewsSitemapError("\n".join(lines)) from None
 
 
 def _without_traceback(record: logging.LogRecord) -> bool:

@@ -17,7 +17,7 @@ from ..options import Options
 from ..page_metadata import Metadata, StatedDate, read_metadata
 from ..pages import Document, Page, read_bytes
 from ..text import folded
-from ..urls import encode_path, origin_of, path_of, same_page, without_index
+from ..urls import file_url, origin_of, path_of, same_page, without_index
 from .folder import find_pages
 from .glance import glance
 
@@ -88,7 +88,7 @@ class BuiltArticle(Article):
 
     @property
     def _file_url(self) -> str:
-        return self._site.url + encode_path(without_index(self.source))
+        return file_url(self._site.url, without_index(self.source))
 
     @cached_property
     def facts(self) -> _Facts:

@@ -139,7 +139,9 @@ def test_pages_and_robots_txt_past_a_limit_cost_only_themselves(tmp_path):
     put(tmp_path / "good.html", PAGE)
     put(tmp_path / "deep.html", PAGE + "<div>" * 500_000)
     put(tmp_path / "inline.html", PAGE + "<span>" * 100_000 + "<p></p>" * 100_000)
-    publishers = json.dumps([{"publisher": {"@id": "#p"}}] * 30_000)
+    publishers = json.dumps(
+        [{"@type": "Article", "publisher": {"@id": "#p"}, "image": {"@id": "#p"}}] * 30_000
+    )
     put(tmp_path / "nodes.html", f'<script type="application/ld+json">{publishers}</script>datePublished')
     put(tmp_path / "title.html", PAGE.replace("runs", "runs " * 100_000))
     put(tmp_path / "date.html", PAGE.replace(TODAY, "1 " * 100_000))
