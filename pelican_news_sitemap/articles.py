@@ -1,8 +1,8 @@
 """Translates Pelican's articles into the core's candidates."""
 
 import time
-from collections.abc import Iterator
-from datetime import date
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime
 from itertools import chain, repeat
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from news_sitemap import Article, Options
 from news_sitemap.adapter import (
     Author,
+    BadValue,
     Candidate,
     FrontMatter,
     FrontMatterCandidate,
@@ -18,12 +19,12 @@ from news_sitemap.adapter import (
     as_date,
     lead_image,
     page_address,
+    read_date,
 )
 
 from . import dates
-from .edition import Edition
-from .header import Header
-from .i18n_subsites import homes
+from .dates import Header
+from .edition import Edition, homes
 
 _SCHEDULED = LeftOut(Verdict.DRAFT, "scheduled: WITH_FUTURE_DATES holds it until its date")
 
@@ -155,3 +156,22 @@ class SkippedSource(Candidate):
             return LeftOut(Verdict.UNDATED, "it has no Date, so Pelican skipped it")
         reason = LeftOut(Verdict.NO_PAGE, "Pelican skipped it; see its error above")
         return Article(url="", title="", published=texts[-1], left_out=[reason])
+
+
+def misread_schedules(candidates: Iterable[Candidate], options: Options) -> Iterator[str]:
+    """With `WITH_FUTURE_DATES` off, Pelican publishes by its own reading, which can break an embargo."""
+    for candidate in candidates:
+        article = candidate.loaded
+        if not isinstance(article, Article) or not isinstance(candidate, PelicanArticle) or candidate.copy_in:
+            continue
+        try:
+            meant = read_date(article.published, article.timezone, options.date_format)
+        except BadValue:
+            continue  # Its verdict reports this.
+        if isinstance(meant, datetime):
+            meant, taken = meant.replace(tzinfo=meant.tzinfo or article.timezone), candidate.content.date
+            instants = {meant.timestamp(), taken.timestamp()}
+            if len(instants) == 2 and max(instants) > time.time():
+                problem = f"Pelican publishes it at {taken.isoformat()}, and not at {meant.isoformat()}"
+                fix = f"write its Date in that form, because Pelican misreads '{article.published}'"
+                yield f"{candidate.source}: {problem}; {fix}"

@@ -16,8 +16,7 @@ from news_sitemap import NewsSitemapError, Options, Site
 from news_sitemap.adapter import Report, printable, require_options, run
 
 from .articles import candidates
-from .edition import Edition
-from .i18n_subsites import main_site_id, misplaced_options
+from .edition import Edition, main_site_id, misplaced_options
 
 log = logging.getLogger(__name__)
 
@@ -86,7 +85,7 @@ def _write(pelican: Any) -> None:
     if not site.url:  # An empty SITEURL is Pelican's usual setting for development, so it is no mistake.
         notes, warnings = warnings, []
     if not settings["WITH_FUTURE_DATES"]:
-        from .schedules import misread_schedules
+        from .articles import misread_schedules
 
         warnings += misread_schedules(judged, options)
     _say(Report(notes, warnings + misplaced_options(editions)))

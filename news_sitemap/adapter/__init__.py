@@ -1,25 +1,18 @@
 """All that the adapter of a generator needs, beyond the names in `news_sitemap`. See docs/python.md."""
 
-from ..model.article import Author
-from ..model.candidate import Candidate
+from ..model.article import Author, Candidate, LeftOut, Verdict
 from ..model.options import parse_options, require_options, schema
-from ..model.verdicts import LeftOut, Verdict
 from ..output.report import Report
 from ..pages.files import read_bytes
-from ..values.date_spellings import read_date, written_day
-from ..values.dates import is_stamped_utc
+from ..values.dates import is_stamped_utc, read_date, written_day
 from ..values.errors import BadValue
 from ..values.headlines import title_text
 from ..values.html import first_heading
 from ..values.text import decode_source, printable
 from ..values.urls import absolute_url, file_url, site_root
-from .environment import read_clock
-from .front_matter import FrontMatter
-from .front_matter_candidate import FrontMatterCandidate, as_date
-from .images import lead_image
-from .lost_front_matter import Recovered, recover_front_matter
-from .page_urls import page_address
-from .running import run
+from .front_matter import FrontMatter, FrontMatterCandidate, Recovered, as_date, recover_front_matter
+from .page_urls import lead_image, page_address
+from .running import read_clock, run
 
 __all__ = [
     "Author",

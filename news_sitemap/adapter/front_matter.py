@@ -1,12 +1,17 @@
-"""What an article's front matter says, under keys in any letter case."""
+"""What an article's front matter says, and the candidate that reads the keys which docs/options.md lists."""
 
 import re
-from collections.abc import Hashable, Mapping
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
+from ..model.article import Article, Candidate, LeftOut, Verdict
+from ..pages.robots import CRAWLERS
 from ..values.errors import BadValue
-from ..values.scalars import as_boolean, as_list, is_scalar, unquoted
+from ..values.headlines import title_text
+from ..values.text import as_boolean, as_list, is_scalar, quoted, unquoted
 
 
 class FrontMatter:
@@ -85,3 +90,171 @@ def key_set(*keys: str) -> frozenset[str]:
 def _fold(key: Hashable) -> str:
     """`News-Sitemap`, `news sitemap` and `newsSitemap` all mean `news_sitemap`."""
     return re.sub(r"[-_\s]", "", str(key).lower())
+
+
+_CANONICAL_KEYS = ("canonical", "canonical_url", "external_canonical")
+_RULE_KEYS = key_set("draft", "password", "noindex", *CRAWLERS, *_CANONICAL_KEYS)
+
+
+class FrontMatterCandidate(Candidate):
+    """A subclass defines `read_front_matter`, and its `load` returns `self.describe(...)`."""
+
+    _front_matter: FrontMatter | None = None
+
+    @abstractmethod
+    def read_front_matter(self) -> FrontMatter:
+        """It is called at most once, and only if the article is needed."""
+
+    @property
+    def front_matter(self) -> FrontMatter:
+        if self._front_matter is None:
+            self._front_matter = self.read_front_matter()
+        return self._front_matter
+
+    @property
+    def tags(self) -> Sequence[str]:
+        return self.front_matter.terms("tags", "tag")
+
+    @property
+    def categories(self) -> Sequence[str]:
+        return self.front_matter.terms("categories", "category")
+
+    @property
+    def news_sitemap(self) -> bool | None:
+        return self.front_matter.flag("news_sitemap")
+
+    def undated(self, detail: str) -> LeftOut:
+        """The verdict of a source that has no date. A draft needs none yet, so it is just a draft."""
+        draft = next((each for each in _reasons(self.front_matter) if each.verdict is Verdict.DRAFT), None)
+        return draft or LeftOut(Verdict.UNDATED, detail)
+
+    def describe(
+        self,
+        *,
+        title_html: object,
+        language: str | None = None,
+        left_out: Iterable[LeftOut] = (),
+        **fields: Any,
+    ) -> Article:
+        """An `Article` with these fields, and with all that the front matter says.
+
+        `title_html` is the title as the generator shows it. `language` serves if the front matter has none.
+        """
+        front_matter, reasons = self.front_matter, list(left_out)
+        if front_matter.has_any(_RULE_KEYS):  # Most articles have none of them.
+            reasons += _reasons(front_matter)
+            fields |= {"robots": _robots(front_matter), "canonicals": _canonicals(front_matter)}
+        if problem := front_matter.problem or front_matter.flag_problem():
+            reasons.append(LeftOut(Verdict.BAD_FRONT_MATTER, problem, warns=True))
+        try:
+            title = title_text(title_html)
+        except BadValue as error:
+            title = ""
+            reasons.append(LeftOut(Verdict.BAD_TITLE, str(error), warns=True))
+        stated = front_matter.get("lang", "language")
+        return Article(
+            title=title,
+            source=self.source,
+            language=language if stated is None else "no" if stated is False else as_text(stated),
+            left_out=reasons,
+            **fields,
+        )
+
+
+def as_text(value: object) -> str:
+    """A value of any type as text. A list or a mapping is shortened, since it is only shown in a message."""
+    return str(value) if is_scalar(value) else quoted(value)
+
+
+def as_date(value: object) -> date | str:
+    """A front-matter value as `Article.published` takes it."""
+    if len(items := as_list(value)) == 1:
+        value = items[0]
+    return value if isinstance(value, date) else as_text(value)
+
+
+def _reasons(front_matter: FrontMatter) -> Iterator[LeftOut]:
+    if front_matter.flag("draft"):
+        yield LeftOut(Verdict.DRAFT, "draft: true")
+    if front_matter.texts("password"):
+        yield LeftOut(Verdict.PROTECTED, "it has a password")
+    if front_matter.flag("noindex"):
+        yield LeftOut(Verdict.NOINDEX, "noindex: true")
+
+
+def _robots(front_matter: FrontMatter) -> list[tuple[str, str]]:
+    return [(crawler, ", ".join(rules)) for crawler in CRAWLERS if (rules := front_matter.texts(crawler))]
+
+
+def _canonicals(front_matter: FrontMatter) -> list[str]:
+    # `canonical: true` is a theme's switch, and names no page.
+    keys = [
+        key for key in _CANONICAL_KEYS if front_matter.get(key) is not None and front_matter.flag(key) is None
+    ]
+    return [text for text in front_matter.texts(*keys) if text.lower() not in ("none", "null")]
+
+
+MAX_LENGTH = 64 * 1024
+MAX_DEPTH = 100
+_BOUNDARY = r"(?m)^(?:-{3,}|\.{3})[ \t]*\r?$"
+# An opening line that is nearly right: after a comment, too short, turned into a dash, or TOML's `+++`.
+_NEAR_OPENING = r"(?s)(?:<!--.*?-->\s*)?+(?:[-+]{2,}+|-*+[–—][-–—]*+)[ \t]*\r?\n"
+_KEY_AND_TEXT = r"(?m)^[ \t]*([\w-]+)[ \t]*[:=：](.*)"
+_FIX = "write `key: value` lines, indent with spaces, and put values that hold ': ' in quotes"
+
+
+class Recovered(NamedTuple):
+    values: dict[Any, Any]
+    problem: str = ""  # If there is a problem, `values` holds the keys that could still be read.
+    body: str = ""
+
+
+def recover_front_matter(source: str) -> Recovered | None:
+    """None if the source has nothing like front matter."""
+    text = source.lstrip("\ufeff").lstrip()  # A generator removes only the first byte order mark.
+    if not (opening := re.match(_NEAR_OPENING, text[:MAX_LENGTH])):
+        return None
+    from frontmatter.default_handlers import YAMLHandler
+
+    handler = YAMLHandler(fm_boundary=re.compile(_BOUNDARY))
+    try:
+        if not handler.detect(text):
+            raise ValueError
+        block, body = handler.split(text)
+    except ValueError:
+        block = re.split(r"\n\s*\n", text[opening.end() :][:MAX_LENGTH].strip(), maxsplit=1)[0]
+        return Recovered(_salvage(block)[0], "the front matter must open the file, between two lines of ---")
+    if len(block) > MAX_LENGTH:
+        problem = f"the front matter is over {MAX_LENGTH // 1024} KiB; shorten it"
+        return Recovered(_salvage(block[:MAX_LENGTH])[0], problem)
+    if isinstance(values := _load(block), dict):
+        return Recovered(values, body=body)
+    values, bad_line = _salvage(block)
+    return Recovered(values, f"the front matter is not YAML{bad_line}, so it was ignored; {_FIX}")
+
+
+def _salvage(block: str) -> tuple[dict[Any, Any], str]:
+    """Reads each key alone. One bad line must not hide that the page is old, or opted out."""
+    values: dict[Any, Any] = {}
+    bad_line = ""
+    for chunk in re.split(r"(?m)^(?=[^\s#-])", block.expandtabs(2)):
+        if isinstance(read := _load(chunk), dict):
+            values |= read
+        elif lines := re.findall(_KEY_AND_TEXT, chunk):
+            as_text = _load(chunk, as_text=True)
+            values |= as_text if isinstance(as_text, dict) else {key: text.strip() for key, text in lines}
+            bad_line = bad_line or f" at {quoted(chunk.strip().splitlines()[0])}"
+    return values, bad_line
+
+
+def _load(text: str, *, as_text: bool = False) -> object:
+    import yaml
+    from frontmatter.default_handlers import YAMLHandler
+
+    # The parser slows down sharply with depth.
+    if re.search(rf"(?:[\[{{][^\[\]{{}}]*+){{{MAX_DEPTH}}}", text):
+        return None
+    try:
+        return YAMLHandler().load(text, Loader=yaml.BaseLoader if as_text else yaml.SafeLoader)
+    except (yaml.YAMLError, ValueError, RecursionError, LookupError, AttributeError, TypeError):
+        return None

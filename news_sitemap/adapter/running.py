@@ -1,22 +1,21 @@
-"""One whole build: reads the clock, plans, writes, and returns what to tell the user."""
+"""One whole build: reads the clock and the environment, plans, writes, and returns what to tell the user."""
 
 import gc
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import UTC, datetime
 
-from ..model.article import Article, Site
-from ..model.candidate import Candidate
+from ..model.article import Article, Candidate, Site
 from ..model.options import Options
 from ..model.plan import Plan
 from ..output.report import Report, doubtful_language, summary, verdict_lines
 from ..output.writing import write
 from ..select.planning import plan
-from ..values.errors import NewsSitemapError
-from ..values.text import quoted
+from ..values.errors import BadValue, NewsSitemapError
+from ..values.text import as_boolean, quoted
 from ..values.urls import site_root
-from .environment import explain_is_set, read_clock
 
 
 @contextmanager
@@ -59,7 +58,7 @@ def _add_to_job_summary(result: Plan) -> list[str]:
     """A failure here is only a note, because the news must not wait for a table."""
     if not (path := os.environ.get("GITHUB_STEP_SUMMARY")):
         return []
-    from ..output.job_summary import job_summary
+    from ..output.report import job_summary
 
     try:
         with open(path, "a", encoding="utf-8") as stream:
@@ -67,3 +66,27 @@ def _add_to_job_summary(result: Plan) -> list[str]:
     except OSError as error:
         return [f"the job summary {path} could not be written ({error.strerror})"]
     return []
+
+
+def read_clock(flag: str | None = None) -> datetime:
+    """The time from `--now`, else from NEWS_SITEMAP_NOW, else the real time.
+
+    SOURCE_DATE_EPOCH is ignored on purpose: it is usually the last commit's time, so nothing would expire.
+    """
+    name, text = ("--now", flag) if flag else ("NEWS_SITEMAP_NOW", os.environ.get("NEWS_SITEMAP_NOW"))
+    if not text:
+        return datetime.now(UTC)
+    try:
+        now = datetime.fromisoformat(text.strip().upper())
+        if now.tzinfo and 1900 < now.year < 9000:
+            return now.astimezone(UTC)
+    except ValueError:
+        pass
+    raise NewsSitemapError(f"{name}: {quoted(text)} is not an instant; write it like 2026-03-10T12:00:00Z")
+
+
+def explain_is_set() -> bool:
+    try:
+        return as_boolean(os.environ.get("NEWS_SITEMAP_EXPLAIN") or False)
+    except BadValue as error:
+        raise NewsSitemapError(f"NEWS_SITEMAP_EXPLAIN: {error}") from None

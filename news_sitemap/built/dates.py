@@ -5,8 +5,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from ..pages.metadata import StatedDate
-from ..values.date_spellings import read_date
-from ..values.dates import HOUR, is_stamped_utc, published, without_time
+from ..values.dates import HOUR, is_stamped_utc, published, read_date, without_time
 from ..values.errors import BadValue
 
 _MIDNIGHT = time()

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..pages.feed_addresses import is_feed_of_stories
+from ..pages.feeds import is_feed_of_stories
 from ..values.errors import NewsSitemapError
 from ..values.urls import absolute_url, host_of
 from .feed_places import other_feeds, usual_feeds

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ..pages.feed_addresses import USUAL_FEEDS, is_feed_of_stories
-from ..pages.feed_start import is_feed
+from ..pages.feeds import USUAL_FEEDS, is_feed_of_stories
+from ..pages.xml_stream import is_feed
 from .folder import LANGUAGE_FOLDER, Folder
 
 HUGOS_FEED = "index.xml"

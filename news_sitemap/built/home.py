@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..pages.document import Document
-from ..pages.feed_addresses import linked_feeds
+from ..pages.feeds import linked_feeds
 from ..pages.metadata import Metadata, Name
 from ..values.errors import BadValue
 from ..values.urls import decode_path, host_of, path_of, same_page, site_root, without_index

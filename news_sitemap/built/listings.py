@@ -1,8 +1,8 @@
 """Finds the pages that are never news, without reading any page."""
 
 from ..adapter import LeftOut, Verdict
-from ..pages.feed_start import is_feed
 from ..pages.never_news import DRAFT, never_news
+from ..pages.xml_stream import is_feed
 from .feed_entries import Feeds
 from .feed_places import page_beside
 from .folder import HOME, Folder

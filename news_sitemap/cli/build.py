@@ -1,14 +1,113 @@
-"""`news-sitemap build`."""
+"""`news-sitemap build`, which has a flag for each option."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
-from . import parameters
-from .flags import option_flags, read_options
-from .terminal import progress, say, warn
+from .. import Options
+from ..adapter import parse_options, schema
+from ..model.options import RULES, checked_rules
+from ..values.errors import NewsSitemapError
+from ..values.text import as_boolean, quoted
+from .terminal import check_site_url, progress, say, warn
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def option_flags(command: F) -> F:
+    """A decorator that adds the flags to a command."""
+    for decorate in reversed(list(_flags())):
+        command = decorate(command)
+    return command
+
+
+def _flag_of(key: str) -> str:
+    return "--" + key.replace("_", "-")
+
+
+def read_options(config: str | None, flags: Mapping[str, Any]) -> Options:
+    """A flag overrides the file. Each error names the flag or the file that the bad value came from."""
+    given = {} if config is None else read_config(config)
+    flagged: dict[str, str] = {}
+    for name, value in flags.items():
+        if value is None or value == ():
+            continue
+        # The flag --exclude-tag arrives as `exclude__tags`.
+        key, _, kind = name.partition("__")
+        if not kind:
+            given[key], flagged[key] = value, _flag_of(key)
+        elif isinstance(rules := given.get(key) or {}, dict):
+            given[key] = rules | {kind: list(value)}
+            flagged[key] = f"{_flag_of(key)}-{RULES[kind]}" if not rules else key
+    options, problems = parse_options(given, "build")
+    if problems:
+        lines = (f"{flagged.get(key, f'{config}: {key}')}: {message}" for key, message in problems)
+        raise NewsSitemapError("\n".join(lines))
+    return options
+
+
+def _flags() -> Iterator[Callable[[F], F]]:
+    for option in schema("build"):
+        flag, about, parse = _flag_of(option.name), option.metadata["about"], option.metadata["check"]
+        if parse is checked_rules:
+            for kind, one in RULES.items():
+                text = f"{about} with this {one}. May be repeated."
+                yield click.option(f"{flag}-{one}", f"{option.name}__{kind}", multiple=True, help=text)
+            continue
+        if option.default not in (None, False):
+            about += f"  [default: {'on' if option.default is True else option.default}]"
+        if parse is as_boolean:
+            flag = f"{flag}/--no-{flag[2:]}"
+        yield click.option(flag, option.name, default=None, help=about)
+
+
+MAX_BYTES = 2**16
+MAX_DEPTH = 20
+
+
+def read_config(file: str) -> dict[Any, Any]:
+    import yaml
+
+    try:
+        with open(file, "rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise NewsSitemapError(f"{file} is over {MAX_BYTES // 1024} KiB; is it the file of options?")
+        depth = 0
+        for event in yaml.parse(data):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_DEPTH:
+                raise NewsSitemapError(f"{file} is nested over {MAX_DEPTH} deep; is it the file of options?")
+        _refuse_repeated_keys(file, yaml.compose(data))
+        given = yaml.safe_load(data)
+    except OSError as error:
+        raise NewsSitemapError(f"--config {file}: {error.strerror}") from None
+    except yaml.reader.ReaderError as error:
+        raise NewsSitemapError(f"{file} is not UTF-8 text ({error.reason}); save it as UTF-8") from None
+    except (yaml.YAMLError, ValueError) as error:
+        cause = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
+        fix = "indent with spaces, and put values that hold ': ' or start with a sign in quotes"
+        raise NewsSitemapError(f"{file} is not YAML ({cause[:300]}); {fix}") from None
+    if not isinstance(given, dict | None):
+        raise NewsSitemapError(f"{file} must be a mapping of options, not {quoted(given)}")
+    return given or {}
+
+
+def _refuse_repeated_keys(file: str, root: Any) -> None:
+    """YAML would keep only the last one, and a lost `exclude` would list stories that must stay out."""
+    if root is None or root.id != "mapping":
+        return
+    for mapping in {id(node): node for node in (root, *(value for _, value in root.value))}.values():
+        seen = set()
+        for key, _ in mapping.value if mapping.id == "mapping" else ():
+            if key.id == "scalar":
+                if key.value in seen:
+                    where = f"{file}, line {key.start_mark.line + 1}"
+                    raise NewsSitemapError(f"{where}: {quoted(key.value)} is given twice; join the two")
+                seen.add(key.value)
+
 
 _MANY_PAGES = 500
 
@@ -18,7 +117,7 @@ _MANY_PAGES = 500
 @click.option(
     "--site-url",
     metavar="URL",
-    callback=parameters.site_url,
+    callback=check_site_url,
     help="Where FOLDER will be served.  [default: the address that the site states]",
 )
 @click.option(

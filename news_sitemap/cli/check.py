@@ -9,8 +9,7 @@ from typing import Any
 import click
 
 from ..values.text import did_you_mean, quoted
-from . import parameters
-from .terminal import progress, say, warn
+from .terminal import check_site_url, progress, say, warn
 
 
 def _seconds(ctx: click.Context, parameter: click.Parameter, value: float) -> float:
@@ -35,7 +34,7 @@ def _rule_names(ctx: click.Context, parameter: click.Parameter, names: tuple[str
 @click.option(
     "--site-url",
     metavar="URL",
-    callback=parameters.site_url,
+    callback=check_site_url,
     help="Where the folder, or the preview, will be served.",
 )
 @click.option("--now", metavar="INSTANT", help="Check as at this ISO instant, like 2026-03-10T12:00:00Z.")
@@ -86,7 +85,7 @@ def check(now: str | None, strict: bool, form: str, **given: Any) -> None:
       news-sitemap check https://news.example/ --pages --strict --ignore title
       news-sitemap check https://news.example/ --same-as output --wait 900
     """
-    from ..adapter.environment import read_clock
+    from ..adapter.running import read_clock
     from ..check import formats, run
 
     request = run.Request(now=read_clock(now), **given)

@@ -38,7 +38,7 @@ def init(
     """
     from ..deploy.init.setup import OwnBuild, work_out
     from ..deploy.init.workflows import FOLDER, render
-    from ..output.safe_writes import replace
+    from ..output.files import replace
 
     own = None
     if build_command is not None or output is not None:

@@ -1,38 +1,47 @@
-"""Prints the commands' output. rich is slow to import, so it is loaded only for a terminal."""
+"""What the commands share: their output, and the check of `--site-url`."""
 
 import os
 import sys
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
 
 import click
 
-from ..values.text import printable
+from ..values.text import printable, quoted
+from ..values.urls import site_root
 
 T = TypeVar("T")
 
 
 def say(lines: Iterable[tuple[str, str]]) -> None:
-    """Prints lines that may hold the user's own text. Each comes with a rich style, or an empty one."""
-    shown = [(printable(text, sys.stdout.encoding), style) for text, style in lines]
-    if sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
-        from rich.console import Console
+    """Prints lines that may hold the user's own text. Each has a style such as "bold red", or none."""
+    shown = [_styled(printable(text, sys.stdout.encoding), style) for text, style in lines]
+    if shown:
+        # click removes the colours by itself if the output is no terminal.
+        click.echo("\n".join(shown), color=False if os.environ.get("NO_COLOR") else None)
 
-        console = Console()
-        for text, style in shown:
-            console.out(text, style=style, highlight=False)
-    elif shown:
-        click.echo("\n".join(text for text, _ in shown))
+
+def _styled(text: str, style: str) -> str:
+    words = style.split()
+    colour = next((word for word in words if word not in ("bold", "dim")), None)
+    weights: dict[str, Any] = {word: True for word in words if word != colour}
+    return click.style(text, fg=colour, **weights) if words else text
 
 
 def warn(text: str) -> None:
     click.echo(printable(text, sys.stderr.encoding), err=True)
 
 
-def progress(items: Iterable[T], total: int, what: str) -> Iterable[T]:
+def progress(items: Iterable[T], total: int, what: str) -> Iterator[T]:
     if not sys.stderr.isatty():
-        return items
-    from rich.console import Console
-    from rich.progress import track
+        yield from items
+        return
+    with click.progressbar(items, total, what, file=sys.stderr) as bar:
+        yield from bar
 
-    return track(items, what, total, console=Console(stderr=True), transient=True)
+
+def check_site_url(ctx: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    url = site_root(value)
+    if value is not None and not url:
+        raise click.BadParameter(f"{quoted(value)} is not a full address like https://news.example/")
+    return url

@@ -5,9 +5,8 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 from ..values.dates import Published
-from .article import Site
+from .article import Site, Verdict
 from .options import Options
-from .verdicts import Verdict
 
 
 class News(NamedTuple):

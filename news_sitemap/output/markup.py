@@ -9,15 +9,12 @@ from typing import Any
 
 from ..model.plan import Markup
 from ..pages import json_ld
-from ..pages.document import Document
+from ..pages.document import Document, read_head
 from ..pages.files import read_bytes
-from ..pages.for_crawlers import read_head
-from ..pages.robots_meta import CRAWLERS, says_noindex
+from ..pages.robots import CRAWLERS, says_noindex
 from ..values.errors import BadValue
-from ..values.scalars import as_list
-from .compressed_copies import with_compressed_copies
-from .ownership import is_inside
-from .safe_writes import replace
+from ..values.text import as_list
+from .files import is_inside, replace, with_compressed_copies
 
 # The start of a page, up to where a parser ends its head. Searching for `</head>` would not do: a script
 # may hold that text, and a minifier may remove the tag. A script may also hold another, inside a comment.

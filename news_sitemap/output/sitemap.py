@@ -7,7 +7,7 @@ from pathlib import Path
 from ..model.plan import Entry, Plan
 from ..values.protocol import MAX_NEWS_ENTRIES
 from ..values.urls import encode_path, file_url
-from .ownership import PART_MARK, XML_MARK, part_name, stylesheet_name
+from .files import PART_MARK, XML_MARK, part_name, stylesheet_name
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _START = f'<?xml version="1.0" encoding="UTF-8"?>\n{XML_MARK}'

@@ -5,11 +5,19 @@ from pathlib import Path
 
 from ..model.plan import Plan
 from ..values.errors import NewsSitemapError
-from .announcing import robots_change
-from .compressed_copies import compressed_copies, with_compressed_copies
-from .ownership import Existing, existing_files, is_inside
+from .files import (
+    Existing,
+    compressed_copies,
+    existing_files,
+    explaining_errors,
+    is_inside,
+    remove,
+    replace,
+    taking_turns,
+    with_compressed_copies,
+)
 from .report import Report
-from .safe_writes import explaining_errors, remove, replace, taking_turns
+from .robots import robots_change
 from .sitemap import sitemap_files
 
 

@@ -1,4 +1,4 @@
-"""Reads RSS and Atom feeds. Nothing that a feed names is fetched."""
+"""Finds and reads RSS and Atom feeds. Nothing that a feed names is fetched."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,14 +11,43 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
-from ..values.date_spellings import read_date
-from ..values.dates import is_year_one
+from ..values.dates import is_year_one, read_date
 from ..values.errors import BadValue
 from ..values.html import plain_text
 from ..values.protocol import MAX_URLS
 from ..values.text import clean
-from .feed_start import FEED_TAGS, first_tag
-from .xml_stream import MAX_TAGS_IN_ENTRY, BadXml, Element, TooLarge, chunks_of, peek, unpacked
+from .document import Document
+from .never_news import TAXONOMY
+from .xml_stream import (
+    FEED_TAGS,
+    MAX_TAGS_IN_ENTRY,
+    BadXml,
+    Element,
+    TooLarge,
+    chunks_of,
+    first_tag,
+    peek,
+    unpacked,
+)
+
+USUAL_FEEDS = (
+    *("feed.xml", "rss.xml", "atom.xml", "index.xml", "rss2.xml", "feed/", "rss/", "feeds/all.atom.xml"),
+    *("feed.rss", "feed.atom", "index.rss", "feeds/all.rss.xml", "feed_rss_created.xml"),
+    *("news.xml", "blog.xml", "posts.xml"),  # Quarto names a feed after its listing.
+)
+_FEED_LINKS = 'link[rel~="alternate" i]:is([type*="rss" i], [type*="atom" i])'
+_COMMENTS_OR_UPDATES = r"(?:^|[/_.-])(?:comments?|updated)(?:$|[/_.-])"
+
+
+def linked_feeds(home: Document) -> list[str]:
+    """The absolute URLs of the feeds that a page offers, in its order. They may be on other sites."""
+    return home.resolve(link.attrs.sget("href") for link in home.tree.css(_FEED_LINKS))
+
+
+def is_feed_of_stories(path: str) -> bool:
+    """False for a feed of comments, of updates, or of tag pages. Their dates are not publication dates."""
+    return not re.search(rf"{_COMMENTS_OR_UPDATES}|^(?:{TAXONOMY})/[^/]*$", path.lower())
+
 
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"

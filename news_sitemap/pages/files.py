@@ -1,13 +1,59 @@
-"""Finds and reads a page's file in a built site's folder."""
+"""Finds and reads the files of a built site, and refuses a page that would take too long to parse."""
 
 import os
 import re
+from collections import Counter
 from pathlib import Path
 
 from ..values.errors import BadValue
 from ..values.protocol import MAX_ROBOTS_BYTES
 from ..values.urls import files_serving
-from .limits import refuse_large
+
+MAX_BYTES = 15 * 2**20
+MAX_DEPTH = 2000
+# Parsing costs tags times depth, so only a page with very many tags needs its depth measured.
+_MANY_TAGS = 10_000
+# The next such element closes one of these, so they need no end tag.
+_CLOSED_BY_THE_NEXT = frozenset(("a", "dd", "dt", "li", "option", "p", "rp", "rt", "td", "th", "tr"))
+_CONTAINERS = frozenset(("ul", "ol", "dl", "table", "tbody"))  # The first item in one closes nothing.
+_VOID = "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr"
+# Only the last alternative adds depth. The others are matched so that the search passes over them.
+_TAG = rf"""(?isx)<(?:
+    !--(?:[^-]++|-(?!->))*+
+    | (script|style|textarea|title|noscript)[\s>](?:[^<]++|<(?!/\1))*+
+    | (\w++)[^<>]*+>[^<]*+</\2>
+    | (/?)(?!(?:{_VOID})[\s/>])([a-z][^\s/<>]*+)(?:[^<>"]++|"[^"]{{0,100000}}+"|")*+(?<!/)>
+)"""
+
+
+def refuse_large(size: int) -> None:
+    if size > MAX_BYTES:
+        raise BadValue(
+            f"the page is over {MAX_BYTES // 2**20} MB; move what is embedded in it to other files"
+        )
+
+
+def refuse_deep(html: str) -> None:
+    """Text inside scripts, styles and comments is not nesting, even if it looks like tags."""
+    if len(html) < 3 * _MANY_TAGS or html.count("<") < _MANY_TAGS:
+        return
+    stack: list[str] = []
+    is_open: Counter[str] = Counter()
+    for tag in re.finditer(_TAG, html):
+        if not tag[4]:
+            continue
+        name, is_end = tag[4].lower(), bool(tag[3])
+        if is_open[name] and (is_end or (name in _CLOSED_BY_THE_NEXT and stack[-1] not in _CONTAINERS)):
+            # Closing an element also closes whatever was left open inside it.
+            while (closed := stack.pop()) != name:
+                is_open[closed] -= 1
+            is_open[name] -= 1
+        if not is_end:
+            stack.append(name)
+            is_open[name] += 1
+            if len(stack) > MAX_DEPTH:
+                raise BadValue(f"the page is nested over {MAX_DEPTH:,} deep; close its elements")
+
 
 _BINARY = getattr(os, "O_BINARY", 0)  # Only Windows has it.
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from ..values.scalars import as_list
+from ..values.text import as_list
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser

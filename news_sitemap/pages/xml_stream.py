@@ -1,4 +1,4 @@
-"""Turns a sitemap's bytes into elements, a few at a time. It loads no DTD or entity, and fetches nothing."""
+"""Turns XML into elements, a few at a time. It loads no DTD or entity, and fetches nothing."""
 
 import gzip
 import re
@@ -13,7 +13,25 @@ from lxml import etree
 
 from ..values.protocol import MAX_SITEMAP_BYTES
 from ..values.text import quoted
-from .feed_start import START
+
+START = 4096  # The number of bytes that is enough to tell what kind a file is.
+FEED_TAGS = (b"rss", b"feed", b"RDF")
+_TAG_OR_COMMENT = re.compile(rb"(?s)<!--.*?(?:-->|$)|<(?:\w+:)?(\w+)")
+
+
+def first_tag(start: bytes) -> bytes | None:
+    # Without its zeros, UTF-16 can be searched too.
+    return next(filter(None, _TAG_OR_COMMENT.findall(start.replace(b"\0", b""))), None)
+
+
+def is_feed(file: str) -> bool:
+    """Whether the file starts as RSS or Atom does. A file that cannot be read is no feed."""
+    try:
+        with open(file, "rb") as stream:
+            return first_tag(stream.read(START)) in FEED_TAGS
+    except OSError:
+        return False
+
 
 Element = etree._Element
 MAX_TAGS_IN_ENTRY = 100_000

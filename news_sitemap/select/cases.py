@@ -1,16 +1,18 @@
-"""Judges each recent article alone, and then settles which of several keeps a URL."""
+"""Judges the articles together: which keeps a URL, which stay as plain URLs, and what looks mistaken."""
 
 import os
+import re
+from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
-from ..model.article import Article
-from ..model.candidate import Candidate
+from ..model.article import Article, Candidate, LeftOut, Verdict
+from ..model.options import RULES, Filter, FilterRule
 from ..model.plan import Entry
-from ..model.verdicts import LeftOut, Verdict
-from ..values.urls import page_keys
-from .age import Age, age_of
-from .context import Context
-from .entries import news_entry
+from ..values.dates import end_of
+from ..values.text import quoted
+from ..values.urls import file_url, folder_of, page_keys, path_below
+from .entries import Age, Context, age_of, news_entry, plain_entry, unwanted
 
 
 class Case(NamedTuple):
@@ -74,3 +76,122 @@ def resolve_duplicates(cases: list[Case]) -> list[Case]:
 
 def _newest_first(case: Case) -> tuple[float, str]:
     return -case.age.published.instant if case.age and case.age.published else 0, case.candidate.source
+
+
+# In a quiet week, the search for a URL to keep stops after loading so many articles. Otherwise a site
+# whose pages are all hidden from Google, as a preview's are, would read its whole archive on every build.
+MAX_TRIES = 500
+
+Expired = list[tuple[date, Candidate]]  # Each with the latest day that it could be dated.
+
+
+def newest_first(entry: Entry) -> tuple[float, str]:
+    return -entry.published.instant, entry.loc
+
+
+def plain_urls(expired: Expired, listed: list[Entry], context: Context) -> dict[Candidate, Entry]:
+    if context.options.keep_expired == "always":
+        return _all_of(expired, listed, context)
+    if context.options.keep_expired == "if_empty" and not listed:
+        return _latest_of(expired, context)
+    return {}
+
+
+def _all_of(expired: Expired, listed: list[Entry], context: Context) -> dict[Candidate, Entry]:
+    found = [(entry, candidate) for _, candidate in expired if (entry := _entry(candidate, context))]
+    taken, kept = {key for entry in listed for key in page_keys(entry.loc)}, {}
+    for entry, candidate in sorted(found, key=lambda pair: newest_first(pair[0])):
+        if taken.isdisjoint(keys := page_keys(entry.loc)):
+            taken |= keys
+            kept[candidate] = entry
+    return kept
+
+
+def _latest_of(expired: Expired, context: Context) -> dict[Candidate, Entry]:
+    """Works back through the days, until no earlier day could hold a later article."""
+    best: tuple[Candidate, Entry] | None = None
+    tries = 0
+    for day, candidate in sorted(expired, key=lambda pair: (pair[0], pair[1].source), reverse=True):
+        if end_of(day) <= best[1].published.instant if best else tries >= MAX_TRIES:
+            break
+        entry = _entry(candidate, context)
+        tries += candidate.loaded is not None
+        if entry and (not best or newest_first(entry) < newest_first(best[1])):
+            best = candidate, entry
+    return dict([best]) if best else {}
+
+
+def _entry(candidate: Candidate, context: Context) -> Entry | None:
+    if unwanted(candidate, context) or not isinstance(article := candidate.article, Article):
+        return None
+    age = age_of(article, context)
+    has_expired = age.outside_window and age.outside_window.verdict is Verdict.EXPIRED
+    return plain_entry(candidate, article, age, context) if has_expired else None
+
+
+_OTHER_KIND = {"tags": "categories", "categories": "tags"}
+
+
+def mistakes(
+    candidates: list[Candidate], cases: list[Case], entries: list[Entry], context: Context
+) -> Iterator[str]:
+    yield from _include_matches_nothing(candidates, cases, context)
+    yield from _exclude_nearly_matches(candidates, cases, context)
+    sitemap_url = file_url(context.site.url, context.options.filename)
+    # A site that also disallows its home page is a preview, and means to hide everything.
+    if not context.robots_txt.allows(sitemap_url) and context.robots_txt.allows(context.site.url):
+        yield f"robots.txt disallows {sitemap_url}, so Google will not read it; allow it there"
+    folder = folder_of(sitemap_url)
+    outside = (entry.loc for entry in entries if not entry.loc.startswith(folder))
+    if above := next((loc for loc in outside if path_below(loc, folder) is None), None):
+        fix = "move the sitemap up with filename, or submit it in Search Console"
+        yield f"{above} is outside the sitemap's folder, so Google may ignore it; {fix}"
+
+
+def _include_matches_nothing(
+    candidates: list[Candidate], cases: list[Case], context: Context
+) -> Iterator[str]:
+    include = context.include
+    if not include or not include.paths:
+        return
+    filtered = [case.candidate for case in cases if case.is_fresh and case.was(Verdict.FILTERED)]
+    missed = next((each for each in filtered if not (context.exclude and context.exclude.match(each))), None)
+    if missed and not _matches_any(include, candidates):
+        paths = ", ".join(map(quoted, include.paths))
+        yield (
+            f"include matches no source of the site, so it leaves out {missed.source} and every other story; "
+            f"correct its paths, {paths}, to match paths like that one"
+        )
+
+
+def _exclude_nearly_matches(
+    candidates: list[Candidate], cases: list[Case], context: Context
+) -> Iterator[str]:
+    if not context.options.exclude:
+        return
+    listed = [c.candidate for c in cases if isinstance(c.result, Entry) and not c.candidate.news_sitemap]
+    for kind, texts in context.options.exclude.items():
+        for rule in (FilterRule(kind, text) for text in texts):
+            if not listed or not (meant := _likely_meant(rule, context.site.content_folder)):
+                continue
+            nearly = Filter({meant.kind: [meant.text]})
+            story = next(filter(nearly.match, listed), None)
+            if story and not _matches_any(Filter({kind: [rule.text]}), candidates):
+                yield (
+                    f"{story.source} is listed, because exclude.{rule} matches no article; "
+                    f"to leave it out, exclude the {RULES[meant.kind]} {quoted(meant.text)} instead"
+                )
+
+
+def _likely_meant(rule: FilterRule, content_folder: str) -> FilterRule | None:
+    """The rule that its author probably meant, if it turns out to match nothing."""
+    if rule.kind in _OTHER_KIND:
+        return FilterRule(_OTHER_KIND[rule.kind], rule.text)
+    # The content folder may itself be in a folder, as in `site/content/partners/`.
+    below = content_folder and re.fullmatch(rf"(?!!)(?:.*?/)??{re.escape(content_folder)}/(.+)", rule.text)
+    return FilterRule("paths", below[1]) if below else None
+
+
+def _matches_any(rules: Filter, candidates: list[Candidate]) -> bool:
+    # Paths come first, because an adapter may have to load an article to tell its tags.
+    return any(map(rules.match_path, candidates)) or any(map(rules.match, candidates))

@@ -1,19 +1,254 @@
-"""Makes an article's entry: its publication name, language, headline, image and dates."""
+"""Judges one article: its age, whether Google may list it, and the values of its entry."""
 
+import os
+from collections.abc import Iterator
 from contextlib import suppress
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import NamedTuple
 
-from ..model.article import Article
-from ..model.candidate import Candidate
+from ..model.article import Article, Candidate, LeftOut, Site, Verdict
+from ..model.options import Filter, Options
 from ..model.plan import Entry, News
-from ..model.verdicts import LeftOut, Verdict
+from ..pages.document import Page, read_head, read_rules
+from ..pages.files import read_bytes, read_robots_txt
+from ..pages.robots import RobotsTxt, forbids_indexing
+from ..values.dates import (
+    HOUR,
+    BadDate,
+    Published,
+    Window,
+    duration,
+    end_of,
+    lacks_offset,
+    published,
+    read_date,
+)
 from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import headline, publication_name
 from ..values.languages import language_code, language_tag
 from ..values.protocol import MAX_URL_LENGTH
-from ..values.urls import absolute_url
-from .age import Age, lastmod
-from .context import Context
-from .eligibility import Eligible, earliest, eligibility
+from ..values.urls import absolute_url, host_of, origin_of, path_below, path_of, same_page, url_in_site
+
+
+class Context:
+    def __init__(self, site: Site, options: Options, now: datetime) -> None:
+        """`site.url` must be one that `site_root` returned."""
+        self.site, self.options = site, options
+        self.window = Window(now.timestamp(), options.max_age_hours)
+        self.first_day, self.last_day = self.window.first_day, self.window.last_day
+        self.zone = options.zone or site.timezone
+        # If the setting is not a language, as Material's `custom` is not, each page's own language serves.
+        self.language, self.language_problem = options.language or site.language, ""
+        try:
+            language_code(self.language or "en")
+        except BadValue as error:
+            self.language, self.language_problem = None, str(error)
+        self.include = Filter(options.include) if options.include else None
+        self.exclude = Filter(options.exclude) if options.exclude else None
+        # robots.txt and the name of a site count only at the root of a host.
+        self.root_folder = Path(site.folder) if site.folder and path_of(site.url) == "/" else None
+        self.robots_txt = RobotsTxt()
+        if self.root_folder:
+            with suppress(BadValue):  # `write` reports a robots.txt that cannot be read.
+                self.robots_txt = RobotsTxt(read_robots_txt(self.root_folder) or b"")
+
+
+class Age(NamedTuple):
+    published: Published | None  # If the date is unclear and old in every reading, the latest reading.
+    outside_window: LeftOut | None = None  # `expired` or `future`.
+    bad_date: LeftOut | None = None
+    needs_timezone: bool = False
+
+
+def archive_day(candidate: Candidate, context: Context) -> date | None:
+    """The day of a candidate that is too old to be worth loading, or None if it must be loaded."""
+    latest = None
+    for day in candidate.days:
+        if day < context.first_day:
+            latest = max(day, latest) if latest else day
+        elif day <= context.last_day:
+            return None
+    return latest
+
+
+def archive_detail(day: date, context: Context) -> str:
+    past = context.window.now - context.window.hours * HOUR - end_of(day)
+    days = int(past // (24 * HOUR))
+    return f"at least {days} days past the window" if days > 1 else "past the window"
+
+
+def age_of(article: Article, context: Context) -> Age:
+    zone = article.timezone or context.zone
+    try:
+        value = read_date(article.published, zone, context.options.date_format)
+    except BadDate as error:
+        return _unclear_age(error, article, context)
+    when = published(value, zone)
+    needs_timezone = not zone and lacks_offset(value) and when.day >= context.first_day
+    return Age(when, _outside_window(when, context), None, needs_timezone)
+
+
+def lastmod(article: Article, first: Published, context: Context) -> str | None:
+    """The date of a correction, if it is after the publication and not in the future."""
+    if article.updated is not None:
+        zone = article.timezone or context.zone
+        with suppress(BadDate):  # The entry is right without it.
+            when = published(read_date(article.updated, zone, context.options.date_format), zone)
+            if when.instant > first.instant and context.window.until(when) <= 0:
+                return when.w3c
+    return None
+
+
+def _outside_window(when: Published, context: Context) -> LeftOut | None:
+    if (wait := context.window.until(when)) > 0:
+        return LeftOut(Verdict.FUTURE, f"dated {when.w3c}, {duration(wait)} from now")
+    if (overdue := context.window.overdue(when)) > 0:
+        return LeftOut(Verdict.EXPIRED, f"{duration(overdue)} past the window")
+    return None
+
+
+def _unclear_age(error: BadDate, article: Article, context: Context) -> Age:
+    """An unclear date is a warning only while one of its readings would make the story news."""
+    zone, window = article.timezone or context.zone, context.window
+    spans = [
+        (published(first, zone), published(datetime.combine(last, time.max), zone))
+        for first, last in error.spans
+    ]
+    detail = str(error)
+    if len(spans) > 1 and (option := context.site.setting_name("date_format")):
+        detail += f", or set {option}"
+    current = [first for first, last in spans if window.overdue(last) <= 0]
+    if spans and not current:
+        latest = spans[-1][1]
+        return Age(latest, _outside_window(latest, context), LeftOut(Verdict.BAD_DATE, detail))
+    could_be_news = not spans or any(window.until(first) <= 0 for first in current)
+    return Age(None, None, LeftOut(Verdict.BAD_DATE, detail, warns=could_be_news))
+
+
+_ORDER = {verdict: rank for rank, verdict in enumerate(Verdict)}
+
+
+class Eligible(NamedTuple):
+    """An article whose page Google may index."""
+
+    loc: str
+    page: Page | None
+    page_image: str | None
+
+
+def earliest(reasons: list[LeftOut]) -> LeftOut:
+    """The reason that decides the verdict."""
+    return min(reasons, key=lambda reason: _ORDER[reason.verdict])
+
+
+def unwanted(candidate: Candidate, context: Context) -> LeftOut | None:
+    """Why the editors do not want it listed. This does not need the article to be loaded."""
+    if (wanted := candidate.news_sitemap) is not None:
+        return None if wanted else LeftOut(Verdict.OPTED_OUT, "news_sitemap: false")
+    if context.exclude and (rule := context.exclude.match(candidate)):
+        return LeftOut(Verdict.FILTERED, f"exclude.{rule}")
+    if context.include and not context.include.match(candidate):
+        return LeftOut(Verdict.FILTERED, "it matches no rule of include")
+    return None
+
+
+def eligibility(
+    candidate: Candidate, article: Article, context: Context, *, wants_image: bool = False
+) -> Eligible | LeftOut:
+    reasons = list(article.left_out)
+    if reason := unwanted(candidate, context):
+        reasons.append(reason)
+    if article.not_news and not context.include and not candidate.news_sitemap:
+        reasons.append(LeftOut(Verdict.FILTERED, article.not_news))
+    if reasons and _ORDER[earliest(reasons).verdict] <= _ORDER[Verdict.PROTECTED]:
+        return earliest(reasons)  # Nothing in the page could come before this, so the page is not read.
+
+    if not (url := absolute_url(article.url, context.site.url)):
+        return LeftOut(Verdict.NO_PAGE, "it has no web address")
+    # A sitemap's URLs must have the sitemap's own scheme.
+    url = context.site.url.partition(":")[0] + url[url.index(":") :]
+    page, image = None, None
+    try:
+        page, image = _read_page(article, url, wants_image or not context.language)
+    except BadValue as error:
+        was_built = os.path.isfile(str(article.page))
+        detail = str(error) if was_built else f"the build wrote no page for it at {url}"
+        reasons.append(LeftOut(Verdict.NO_PAGE, detail, warns=was_built))
+    loc = _canonical_spelling(url, page, context)
+    reasons += _address_reasons(article, loc, context)
+    if page:
+        reasons += _page_reasons(page, url, context)
+    for crawler, rules in article.robots:
+        if forbids_indexing(rules, context.window.now):
+            reasons.append(LeftOut(Verdict.NOINDEX, f"{crawler}: {rules}"))
+    return earliest(reasons) if reasons else Eligible(loc, page, image)
+
+
+def _read_page(article: Article, url: str, in_detail: bool) -> tuple[Page | None, str | None]:
+    """The page's rules. With `in_detail`, also its language and its image."""
+    if article.page is None or isinstance(article.page, Page):
+        return article.page, None
+    data = read_bytes(os.fspath(article.page))
+    if not in_detail:
+        return read_rules(data, url), None
+    document = read_head(data, url)
+    return document.page(), document.image()
+
+
+def _canonical_spelling(url: str, page: Page | None, context: Context) -> str:
+    """The page's own spelling of its path, such as `/a` for `/a.html`. A server may redirect the other."""
+    for canonical in page.canonicals if page else ():
+        if same_page(_in_preview(canonical, context), url):
+            return origin_of(url) + canonical.removeprefix(origin_of(canonical))
+    return url
+
+
+def _page_reasons(page: Page, url: str, context: Context) -> Iterator[LeftOut]:
+    if page.encrypted:
+        yield LeftOut(Verdict.PROTECTED, "the page is encrypted")
+    if tag := page.noindex(context.window.now):
+        yield LeftOut(Verdict.NOINDEX, tag)
+    for how, target in page.pointers():
+        if not same_page(_in_preview(target, context), url):
+            yield LeftOut(Verdict.CANONICAL_ELSEWHERE, f"{how} {target}")
+    if page.is_amp and not page.canonicals:
+        yield LeftOut(Verdict.DUPLICATE, "an AMP copy")
+
+
+def _address_reasons(article: Article, loc: str, context: Context) -> Iterator[LeftOut]:
+    root = context.site.url
+    # A page that this build wrote may be above the site's folder, as in a subsite for another language.
+    if not loc.startswith(root) and (
+        host_of(loc) != host_of(root) or not (article.page or _is_below(loc, root))
+    ):
+        yield LeftOut(Verdict.CANONICAL_ELSEWHERE, f"{loc} is on another site")
+    for text in article.canonicals:
+        # An author may write it from the page, from the site's root, or from the host name on.
+        readings = [absolute_url(text, loc)]
+        if "//" not in text:
+            readings += [absolute_url("//" + text, loc), url_in_site(text, root)]
+        targets = [target for target in readings if target]
+        if targets and not any(same_page(_in_preview(target, context), loc) for target in targets):
+            yield LeftOut(Verdict.CANONICAL_ELSEWHERE, f"its front matter names {targets[0]} as canonical")
+    if len(loc) > MAX_URL_LENGTH:
+        yield LeftOut(Verdict.NO_PAGE, f"its URL is over {MAX_URL_LENGTH:,} characters", warns=True)
+    if not context.robots_txt.allows(loc):
+        yield LeftOut(Verdict.BLOCKED, f"robots.txt disallows {loc} for Googlebot-News")
+    if article.page_source:
+        yield LeftOut(Verdict.DUPLICATE, f"the page at {loc} was built from {article.page_source}")
+
+
+def _is_below(url: str, root: str) -> bool:
+    return path_below(url, root) is not None
+
+
+def _in_preview(url: str, context: Context) -> str:
+    """Moves a URL from the public host to the preview's, so that a preview gives a real build's verdicts."""
+    public = context.site.public_url
+    if public and host_of(url) == host_of(public):
+        return url.replace(host_of(public), host_of(context.site.url), 1)
+    return url
 
 
 def news_entry(

@@ -4,17 +4,13 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from ..model.article import Article, Author
-from ..model.candidate import Candidate
+from ..model.article import Article, Author, Candidate, LeftOut, Verdict
 from ..model.plan import Entry, Markup
-from ..model.verdicts import LeftOut, Verdict
-from ..pages.robots_meta import says_noindex
+from ..pages.robots import says_noindex
 from ..values.text import clean
 from ..values.urls import absolute_url
-from .age import age_of
 from .cases import Case
-from .context import Context
-from .entries import name_in, news_entry
+from .entries import Context, age_of, name_in, news_entry
 
 _SCHEMA = "https://schema.org"
 

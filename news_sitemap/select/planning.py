@@ -2,24 +2,51 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
+from typing import Any
 
-from ..model.article import Article, Site
-from ..model.candidate import Candidate
+from ..model.article import Article, Candidate, LeftOut, Site, Verdict
 from ..model.options import Options
 from ..model.plan import Archive, Entry, Explanation, Plan
-from ..model.verdicts import LeftOut, Verdict
-from ..values.dates import HOUR
+from ..values.dates import HOUR, written_day
 from ..values.errors import NewsSitemapError
-from ..values.text import quoted
+from ..values.text import as_list, quoted
 from ..values.urls import site_root
-from .age import archive_day, archive_detail
-from .cases import Case, judge, resolve_duplicates
-from .context import Context
-from .entries import plain_entry
-from .given import GivenArticle
-from .mistakes import mistakes
-from .plain_urls import Expired, newest_first, plain_urls
+from .cases import Case, Expired, judge, mistakes, newest_first, plain_urls, resolve_duplicates
+from .entries import Context, archive_day, archive_detail, plain_entry
+
+# A value of another type could pass unnoticed. For example, the text "false" would count as true.
+_TYPES: dict[str, tuple[Any, str]] = {
+    "url": (str, "text"),
+    "published": (date | str, "a date or a datetime"),
+    "updated": (date | str | None, "a date or a datetime"),
+    "news_sitemap": (bool | None, "True, False or None"),
+    "timezone": (tzinfo | None, "a ZoneInfo"),
+    "image": (str | None, "a URL"),
+}
+_LISTS = ("tags", "categories", "authors", "canonicals")
+
+
+class GivenArticle(Candidate):
+    def __init__(self, article: Article, context: Context) -> None:
+        self._article = article
+        self.source = str(article.source or article.url).removeprefix(context.site.url)
+        for name, (kind, wanted) in _TYPES.items():
+            if not isinstance(value := getattr(article, name), kind):
+                raise NewsSitemapError(f"{self.source}: {name} is {quoted(value)}; give {wanted}")
+        if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in article.robots):
+            raise NewsSitemapError(f'{self.source}: robots must be a list like [("robots", "noindex")]')
+        if day := written_day(article.published, context.options.date_format):
+            self.days = (day,)
+
+    def load(self) -> Article:
+        # One tag that is given as text would otherwise be read letter by letter.
+        given = {name: getattr(self._article, name) for name in _LISTS}
+        lists: dict[str, Any] = {
+            name: as_list(one) for name, one in given.items() if isinstance(one, str | None)
+        }
+        return replace(self._article, **lists) if lists else self._article
+
 
 _KEPT = "; kept as a plain URL"
 

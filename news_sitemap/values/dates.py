@@ -1,7 +1,18 @@
-"""Publication dates and the window. Instants are POSIX seconds, so that every hour is a real one."""
+"""Reads dates as people type them, and places them in time.
 
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+A spelling with two readings is refused, and never guessed. Instants are POSIX seconds, so that every hour is
+a real one.
+"""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import NamedTuple
+from unicodedata import normalize
+
+from .errors import BadValue
+from .text import clean, quoted, unquoted
 
 HOUR = 3600
 _FIRST_ZONE = 14 * HOUR  # A day begins first at UTC+14.
@@ -115,3 +126,157 @@ def duration(seconds: float) -> str:
 
 def _start_of(day: date, zone: tzinfo) -> float:
     return datetime.combine(day, _MIDNIGHT, zone).timestamp()
+
+
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?=$|[T ]\d\d:)", re.ASCII)
+_YEAR = r"(?<![\d:+])(?:19|2\d)\d\d(?!\d)"
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_YEAR_FIRST = r"^(?:\D|\d\d?:\d\d(?::\d\d)?)*\d{4}(?:[-/. ](\d\d?)[-/. ]\d|(\d\d)\d\d)"
+_MAX_LENGTH = 100
+# dateutil fills in missing parts from a default, so two different defaults show what is missing.
+_EARLY, _LATE = datetime(2000, 1, 1), datetime(2004, 12, 31)
+_TYPOGRAPHY = str.maketrans("−–‑", "---", "“”‘’")
+_IANA_ZONE = r"(.*?) ?[ (\[]([A-Z][a-z]+(?:/[A-Z][\w+-]+)+)[)\]]?"
+# A zone's name before an offset, as in `GMT-3`. dateutil would give that offset the opposite sign.
+_NAME_AND_SIGN = rf"(?i)(?<![a-z])(?!{_MONTHS}|[ap]m\b)[a-z]{{2,5}} ?([+-]) ?(?=\d)"
+_NAMED_OFFSET = _NAME_AND_SIGN + r"(\d\d?)(?:[:.h]?([0-5]\d))?(?![:.]?\d)"
+# Each pair turns a spelling that dateutil would misread or refuse into one that it reads.
+_RESPELLINGS = (
+    (r"\((?:[^\d()]{6,}|[^\x00-\x7f]+)\)", " "),  # A remark, such as `(Central European Time)` or `(火)`.
+    (r"[()\[\]]", " "),
+    (r"(?<![\d:+])(\d{4}) ?[.年년] ?(\d\d?) ?[.月월] ?(\d\d?) ?[.日일]?", r"\1-\2-\3 "),
+    (r"^(\d\d?)\. (\d\d?)\. (\d{4})", r"\1.\2.\3"),
+    (r"(\d\d?) ?[時时点點시] ?(\d\d?) ?[分분](?: ?(\d\d?) ?[秒초])?", r"\1h\2m0\3s"),
+    (r"(\d\d?) ?[時时点點시]", r"\1h00"),
+    (r"(?:午前|上午|오전) ?(\S+)", r" \1 am"),
+    (r"(?:午後|下午|오후) ?(\S+)", r" \1 pm"),
+    (r"(\d ?[ap])\. ?m\b\.?", r"\1m"),
+    (r"(?<= )(\d\d?)\.(\d\d)(?![\d.])", r"\1:\2"),  # `12.30` is a time, and not a decimal number.
+    (r"(:[\d.]+(?: ?[ap]m)? ?[+-]\d\d:?\d\d) \S.*(?<!\d{4})$", r"\1"),  # A name after an offset adds nothing.
+    (r"\b(?:utc|gmt)\b", "UTC"),
+)
+_FIX = "write it like 2026-03-10 or 2026-03-10T08:00:00-03:00"
+
+Span = tuple[date, date]  # A first and a last day.
+
+
+class BadDate(BadValue):
+    """`spans` holds the days that the text could mean. It is empty if the text gives no clue."""
+
+    def __init__(self, message: str, spans: Sequence[Span] = ()) -> None:
+        super().__init__(message)
+        self.spans = spans
+
+
+def written_day(value: object, date_format: str | None = None) -> date | None:
+    """The last day that the value could mean, if that is clear without the cost of reading it in full."""
+    if isinstance(value, date):
+        return without_time(value)
+    if not isinstance(value, str) or len(value) > _MAX_LENGTH or "%y" in (date_format or ""):
+        return None
+    if not date_format and (match := _ISO.match(value)):
+        with suppress(ValueError):
+            return date.fromisoformat(match[0])
+    return max((last for _, last in _years_in(value)), default=None)
+
+
+def read_date(value: date | str, zone: tzinfo | None = None, date_format: str | None = None) -> date:
+    """The date or datetime that was meant. It has an offset only if one was written. Raises `BadDate`."""
+    if isinstance(value, date):
+        return value
+    if len(text := unquoted(value)) > _MAX_LENGTH:
+        raise BadDate(f"{quoted(value)} is not a date; {_FIX}")
+    text = clean(text)
+    if date_format:
+        with suppress(ValueError):
+            return datetime.strptime(text, date_format)
+    if _ISO.match(text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text)
+    try:
+        return _read_with_zone(text, zone)
+    except BadDate as error:
+        if date_format:
+            raise BadDate(f"{quoted(text)} does not match date_format, {date_format}", error.spans) from None
+        raise
+    except (ValueError, ArithmeticError, LookupError, OSError):
+        raise BadDate(f"{quoted(text)} is not a date that can be read; {_FIX}", _years_in(text)) from None
+
+
+def _years_in(text: str) -> list[Span]:
+    years = [int(year) for year in re.findall(_YEAR, text)]
+    return [(date(min(years), 1, 1), date(max(years), 12, 31))] if years else []
+
+
+def _read_with_zone(written: str, site_zone: tzinfo | None) -> datetime:
+    """Takes a zone such as `Europe/Lisbon` or `GMT-3` out of the text, and reads the rest."""
+    text = normalize("NFKC", written).translate(_TYPOGRAPHY)
+    zone: tzinfo | None = None
+    if iana := re.fullmatch(_IANA_ZONE, text):
+        from zoneinfo import ZoneInfo
+
+        text, zone = iana[1], ZoneInfo(iana[2])
+    elif offset := re.search(_NAMED_OFFSET, text):
+        size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        text, zone = text.replace(offset[0], " "), timezone(size if offset[1] == "+" else -size)
+    moment, abbreviation = _only_reading(_respelled(text), written)
+    if abbreviation and not zone:
+        moment = _in_site_zone(moment, abbreviation, site_zone, written)
+    has_time = re.search(r"(?i)\d(?::\d|h| ?[ap]\.?m)", text) or moment.time() != _EARLY.time()
+    return moment.replace(tzinfo=moment.tzinfo or zone) if has_time else moment
+
+
+def _respelled(text: str) -> str:
+    if re.match(r"\d{4}-\d\d?-\d\d?[-+]|[^:]*\d{4}(?:-\d\d?-\d\d?)? [+-]\d\d:?\d\d$", text):
+        raise ValueError  # An offset with no time before it. dateutil would take it for the time.
+    if re.search(_NAME_AND_SIGN, text):
+        raise ValueError  # An offset that is no number of hours and minutes, such as `GMT+5.5`.
+    for pattern, replacement in _RESPELLINGS:
+        text = clean(re.sub(pattern, replacement, text, flags=re.IGNORECASE))
+    return text
+
+
+def _only_reading(text: str, written: str) -> tuple[datetime, str]:
+    """The date and time, and the abbreviation of a zone if the text has one."""
+    from dateutil.parser import parse
+
+    abbreviations: list[str] = []
+
+    def offset(name: str | None, seconds: int | None) -> tzinfo | None:
+        if seconds is not None:
+            return timezone(timedelta(seconds=seconds))
+        if name:
+            abbreviations.append(name)
+        return None
+
+    late = parse(text, default=_LATE, tzinfos=offset)
+    early = parse(text, default=_EARLY, tzinfos=offset)
+    if early.year != late.year or late.year < 1900:
+        raise BadDate(f"{quoted(written)} has no year; {_FIX}")
+    if (years := re.findall(_YEAR, text)) and str(late.year) not in years:
+        raise ValueError  # dateutil would take `March 9-10, 2026` for 20:26 on a day in 2010.
+    if early != late:
+        raise BadDate(f"{quoted(written)} is only part of a date; {_FIX}", [(early.date(), late.date())])
+
+    if year_first := re.search(_YEAR_FIRST, text):
+        if int(year_first[1] or year_first[2]) != late.month:
+            raise ValueError  # dateutil would take 2026-13-03 for 13 March.
+    elif not (years and re.search(_MONTHS, text.lower())):
+        orders = ((False, False), (True, False), (False, True))
+        readings = (parse(text, ignoretz=True, dayfirst=day, yearfirst=year) for day, year in orders)
+        if len(days := sorted({reading.date() for reading in readings})) > 1:
+            problem = f"{quoted(written)} could be {' or '.join(map(str, days))}; write the year first"
+            raise BadDate(problem, [(day, day) for day in days])
+    return late, "".join(abbreviations[:1])
+
+
+def _in_site_zone(moment: datetime, abbreviation: str, zone: tzinfo | None, written: str) -> datetime:
+    """`CST` and `IST` each name several zones, so only the abbreviations of the site's own zone count."""
+    for fold in (0, 1):  # When the clocks go back, the abbreviation tells which of the two hours is meant.
+        if (local := moment.replace(tzinfo=zone, fold=fold)).tzname() == abbreviation:
+            return local
+    # People write `EST` all year, and mean the time on New York's clocks.
+    if any(datetime(moment.year, month, 1, tzinfo=zone).tzname() == abbreviation for month in (1, 7)):
+        return moment.replace(tzinfo=zone)
+    problem = f"{quoted(written)} names the zone {abbreviation}, which is not the site's"
+    raise BadDate(f"{problem}; write the offset, like -03:00", [(moment.date(), moment.date())])

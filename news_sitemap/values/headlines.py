@@ -5,8 +5,7 @@ from functools import lru_cache
 
 from .errors import BadValue
 from .html import plain_text
-from .scalars import as_list, is_scalar
-from .text import clean, quoted
+from .text import as_list, clean, is_scalar, quoted
 
 MAX_LENGTH = 2000
 _OPENING, _CLOSING = "(（", ")）"

@@ -4,8 +4,7 @@ import re
 from functools import lru_cache
 
 from .errors import BadValue
-from .scalars import is_scalar, unquoted
-from .text import quoted
+from .text import is_scalar, quoted, unquoted
 
 CHINESE = ("zh-cn", "zh-tw")
 # ISO 639-1 without Chinese. langcodes takes longer to import than the rest of a build takes to run, so it

@@ -1,9 +1,11 @@
-"""Users' text, made fit for XML and for a terminal."""
+"""Users' text: made fit for XML and for a terminal, and read as the booleans and lists that people type."""
 
 import re
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from unicodedata import normalize
+
+from .errors import BadValue
 
 # What XML forbids, and the soft hyphen and byte order mark, which no reader sees.
 _UNWANTED = "[\x00-\x08\x0e-\x1b\xad\ud800-\udfff\ufeff\ufffe\uffff]"
@@ -68,3 +70,33 @@ def did_you_mean(word: object, choices: Iterable[str]) -> str:
     by_lower = {choice.lower(): choice for choice in choices}
     nearest = get_close_matches(str(word)[:_MAX_QUOTED].lower(), by_lower, n=1)
     return f"; did you mean '{by_lower[nearest[0]]}'?" if nearest else ""
+
+
+_BOOLEANS = {
+    **dict.fromkeys(("true", "yes", "on", "1"), True),
+    **dict.fromkeys(("false", "no", "off", "0"), False),
+}
+_COLLECTIONS = (list, tuple, set, frozenset, Mapping)
+
+
+def is_scalar(value: object) -> bool:
+    return value is not None and not isinstance(value, _COLLECTIONS)
+
+
+def unquoted(value: object) -> str:
+    """Pelican's reader is not YAML, and leaves the quotes on."""
+    return str(value).strip().strip("\"'").strip()
+
+
+def as_boolean(value: object) -> bool:
+    if is_scalar(value) and (word := unquoted(value).lower()) in _BOOLEANS:
+        return _BOOLEANS[word]
+    raise BadValue(f"{quoted(value)} is not a boolean; write true or false")
+
+
+def as_list(value: object) -> list[object]:
+    if isinstance(value, list | tuple):
+        return list(value)
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    return [] if value is None else [value]

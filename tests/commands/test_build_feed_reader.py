@@ -5,8 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from news_sitemap.pages.feed_addresses import is_feed_of_stories
-from news_sitemap.pages.feeds import Feed, Item, read_feed, read_feed_date
+from news_sitemap.pages.feeds import Feed, Item, is_feed_of_stories, read_feed, read_feed_date
 from news_sitemap.pages.never_news import never_news
 from news_sitemap.pages.xml_stream import BadXml
 

@@ -26,7 +26,7 @@ from hypothesis import strategies as st
 from news_sitemap.built.glance import glance
 from news_sitemap.pages.document import Document
 from news_sitemap.pages.metadata import Metadata
-from news_sitemap.values.date_spellings import read_date
+from news_sitemap.values.dates import read_date
 
 TEASER = item('<h2><a href="/b/">Other</a></h2>', "2026-06-15")
 UNTYPED = f'<article><time itemprop="datePublished" datetime="{DATE}"></time></article>'

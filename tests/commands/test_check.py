@@ -201,7 +201,7 @@ def test_a_terminal_gets_colour_and_a_progress_bar(tmp_path, no_color, coloured)
     for descriptor in (reader, terminal):
         os.close(descriptor)
     assert b"Checking pages" in shown
-    assert (b"\x1b[1;31merror: no-page" in shown) == coloured
+    assert (b"\x1b[31m\x1b[1merror: no-page" in shown) == coloured
 
 
 @pytest.mark.parametrize(

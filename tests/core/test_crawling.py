@@ -3,9 +3,8 @@
 import pytest
 from helpers import URL, Story, publish, put
 
-from news_sitemap.pages.document import Document
-from news_sitemap.pages.for_crawlers import read_rules
-from news_sitemap.pages.robots_txt import RobotsTxt
+from news_sitemap.pages.document import Document, read_rules
+from news_sitemap.pages.robots import RobotsTxt
 from news_sitemap.values.errors import BadValue
 
 ROBOTS = {

@@ -5,8 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from helpers import Story, publish
 
-from news_sitemap.values.date_spellings import BadDate, read_date
-from news_sitemap.values.dates import published
+from news_sitemap.values.dates import BadDate, published, read_date
 from news_sitemap.values.errors import NewsSitemapError
 
 TORONTO = ZoneInfo("America/Toronto")

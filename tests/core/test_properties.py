@@ -9,8 +9,7 @@ from helpers import URL, Story, findings, publish
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
-from news_sitemap.values.date_spellings import BadDate, read_date
-from news_sitemap.values.dates import published
+from news_sitemap.values.dates import BadDate, published, read_date
 from news_sitemap.values.urls import absolute_url
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)

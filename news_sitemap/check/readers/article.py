@@ -10,8 +10,8 @@ from ...pages import json_ld
 from ...pages.document import Document, Pointer
 from ...pages.headings import top_headings
 from ...pages.metadata import Metadata
-from ...pages.robots_meta import CRAWLERS, forbids_indexing
-from ...values.date_spellings import read_date
+from ...pages.robots import CRAWLERS, forbids_indexing
+from ...values.dates import read_date
 from ...values.errors import BadValue
 from ...values.text import letters
 from .source import Served, Source, Unreadable

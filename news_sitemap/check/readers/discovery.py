@@ -14,7 +14,7 @@ from .sitemap import Sitemap, read_sitemap
 from .source import Location, NotThere, Source, Unreadable
 
 if TYPE_CHECKING:
-    from ...pages.robots_txt import RobotsTxt
+    from ...pages.robots import RobotsTxt
 
 # This matches `sitemap_news.xml` and `news1.xml`, but not `newsletter.xml`.
 _WORD_NEWS = re.compile(r"(?i)(?<![a-z])news(?![a-z])")
@@ -44,7 +44,7 @@ class Discovery:
     @cached_property
     def robots_txt(self) -> "RobotsTxt":
         """The site's own, which crawlers do not read if the site is on a subpath."""
-        from ...pages.robots_txt import RobotsTxt
+        from ...pages.robots import RobotsTxt
 
         try:
             return RobotsTxt(take(self._source.read(self._robots_place), MAX_ROBOTS_BYTES))

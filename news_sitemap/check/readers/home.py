@@ -6,8 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ...pages.document import Document
-from ...pages.feed_addresses import USUAL_FEEDS, is_feed_of_stories, linked_feeds
-from ...pages.feeds import Feed, read_feed, read_feed_date
+from ...pages.feeds import USUAL_FEEDS, Feed, is_feed_of_stories, linked_feeds, read_feed, read_feed_date
 from ...pages.never_news import never_news
 from ...pages.xml_stream import BadXml
 from ...values.dates import HOUR, published

@@ -7,9 +7,8 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from ...pages.feed_start import START
-from ...pages.robots_txt import RobotsTxt
-from ...pages.xml_stream import is_sitemap
+from ...pages.robots import RobotsTxt
+from ...pages.xml_stream import START, is_sitemap
 from ...values.protocol import DEFAULT_FILENAME
 from ...values.text import letters
 from ...values.urls import absolute_url, host_of, origin_of, path_of

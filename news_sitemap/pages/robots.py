@@ -1,15 +1,18 @@
-"""Reads robots.txt as Googlebot-News does. Builds and `check` share this reader.
+"""Reads robots.txt and a page's robots rules as Googlebot-News does. Builds and `check` share these readers.
 
-The rules follow Google's own parser, github.com/google/robotstxt. General libraries differ from it: they
-end a group at `Crawl-delay` or at a blank line, and so allow pages that Google does not fetch.
+The rules of robots.txt follow Google's own parser, github.com/google/robotstxt. General libraries differ from
+it: they end a group at `Crawl-delay` or at a blank line, and so allow pages that Google does not fetch.
 """
 
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from datetime import UTC
 from typing import NamedTuple
 from urllib.parse import quote
 
+from ..values.dates import published, read_date
+from ..values.errors import BadValue
 from ..values.protocol import MAX_ROBOTS_BYTES
 
 # Googlebot-News obeys the groups of the first of these names that the file has.
@@ -108,3 +111,40 @@ def _matches(pattern: str, path: str) -> bool:
             return False
         position += len(piece)
     return True
+
+
+# The names under which a rule reaches Google News.
+CRAWLERS = ("robots", "googlebot", "googlebot-news")
+# The date may hold commas, so it runs up to the next rule.
+_UNAVAILABLE_AFTER = (
+    r"(?i)unavailable_after\s*:\s*(.+?)\s*(?:$|[,;]\s*(?:all|none|index|follow|no[a-z]{4}|max-))"
+)
+# RFC 850's form, `Friday, 25-Jun-10`, always has the day first.
+_TWO_DIGIT_YEAR = r"(?i)(\d\d?)-([a-z]{3})-(\d\d)\b"
+
+
+def says_noindex(rules: str) -> bool:
+    # In `max-image-preview: none`, the last word is a value and not a rule.
+    words = re.split(r"""[\s,;"'\[\]]+""", re.sub(r":\s*", ":", rules.lower()))
+    return "noindex" in words or "none" in words
+
+
+def forbids_indexing(rules: str, now: float) -> bool:
+    """Whether rules such as `noindex, follow` keep the page out of Google at this instant."""
+    return says_noindex(rules) or any(
+        _has_passed(text, now) for text in re.findall(_UNAVAILABLE_AFTER, rules)
+    )
+
+
+def _has_passed(text: str, now: float) -> bool:
+    from email.utils import parsedate_to_datetime
+
+    text = re.sub(_TWO_DIGIT_YEAR, r"\1 \2 20\3", text)
+    try:
+        moment = read_date(text)
+    except BadValue:
+        try:
+            moment = parsedate_to_datetime(text)  # RFC 822 gives `PST` and its like a fixed meaning.
+        except (ValueError, OverflowError):
+            return False  # Google ignores a rule whose date it cannot read.
+    return published(moment, UTC).instant <= now
