@@ -61,8 +61,7 @@ def submit(sitemap_url: str, previous: str | None, search_console_url: str, inde
     Example:
       news-sitemap submit https://news.example/news-sitemap.xml --previous before.xml
     """
-    from ..deploy.submit.indexnow import IndexNow
-    from ..deploy.submit.search_console import SearchConsole
+    from ..deploy.submit import IndexNow, SearchConsole
     from ..net.client import Client
 
     token, key = (os.environ.get(name, "").strip() for name in ("SEARCH_CONSOLE_TOKEN", "INDEXNOW_KEY"))
@@ -86,7 +85,7 @@ def submit(sitemap_url: str, previous: str | None, search_console_url: str, inde
 
 def _run(engine: str, lines: Iterator[str], token: str) -> int:
     """Lets one engine do its work, prints its lines, and returns its exit status."""
-    from ..deploy.submit.errors import Refused
+    from ..deploy.submit import Refused
     from ..net.client import NoAnswer
 
     def shown(text: object) -> str:

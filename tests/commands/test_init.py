@@ -7,7 +7,7 @@ import pytest
 from helpers import command, put, snapshot
 from repositories import REQUIREMENT, build_step, commit, git, init, workflow
 
-from news_sitemap.deploy.init import own_requirement
+from news_sitemap.deploy.init import requirements
 
 PELICAN = {"pelicanconf.py": "", "content/a.md": "Title: A"}
 MKDOCS = {"mkdocs.yml": "site_name: G"}
@@ -315,7 +315,7 @@ def installed(monkeypatch, site, record):
         def read_text(self, name):
             return record and json.dumps(record)
 
-    monkeypatch.setattr(own_requirement, "distribution", lambda name: Distribution())
+    monkeypatch.setattr(requirements, "distribution", lambda name: Distribution())
     outcome = command("init", commit(site, MKDOCS))
     if outcome.status:
         assert "--requirement" in outcome.log

@@ -9,8 +9,7 @@ from helpers import command, index_xml, put, sitemap_xml, url_xml
 from servers import serving
 
 from news_sitemap.cli.submit import is_safe_for_a_token
-from news_sitemap.deploy.submit import indexnow
-from news_sitemap.deploy.submit.search_console import choose_property
+from news_sitemap.deploy.submit import choose_property
 from news_sitemap.net import client
 
 
@@ -230,7 +229,7 @@ def test_only_new_stories_are_sent(site, tmp_path, before, sent):
 
 
 def test_an_index_is_followed_and_a_long_list_is_sent_in_pieces(site, monkeypatch):
-    monkeypatch.setattr(indexnow, "MAX_URLS", 2)
+    monkeypatch.setattr("news_sitemap.deploy.submit.MAX_URLS", 2)
     put(site.folder / "news-sitemap.xml", index_xml(site.url + "1.xml", site.url + "2.xml"))
     put(site.folder / "1.xml", site.xml("a", "b"))
     put(site.folder / "2.xml", site.xml("b", "c"))

@@ -9,12 +9,17 @@ from typing import NamedTuple
 from ...model.options import parse_options
 from ...values.errors import NewsSitemapError
 from . import repository
-from .find_site import PELICAN, config_for_command, find_config, package_of
-from .generator import OUTPUT, Generator
-from .mkdocs_site import read_mkdocs
-from .own_requirement import own_requirement
-from .pelican_site import read_pelican
-from .site_requirements import find_requirements, python_version
+from .generators import (
+    OUTPUT,
+    PELICAN,
+    Generator,
+    config_for_command,
+    find_config,
+    package_of,
+    read_mkdocs,
+    read_pelican,
+)
+from .requirements import find_requirements, own_requirement, python_version
 from .workflows import FOLDER, NAMES, Deployment, SitemapAddress, Step
 from .yaml_settings import read_yaml
 

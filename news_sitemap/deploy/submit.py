@@ -1,4 +1,4 @@
-"""Google Search Console: submits a sitemap once, and reports what Google did with it."""
+"""Tells search engines about a sitemap that is live: Google's Search Console, and IndexNow."""
 
 import json
 import re
@@ -6,14 +6,28 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from ...net.client import Client, Response
-from ...values.errors import NewsSitemapError
-from ...values.text import clean
-from ...values.urls import absolute_url
-from .errors import Refused, usual_fix
+from ..check.news_urls import read_news_urls
+from ..net.client import Client, Response
+from ..values.errors import NewsSitemapError
+from ..values.text import clean
+from ..values.urls import absolute_url, folder_of, host_of
+
+
+class Refused(Exception):
+    """The engine answered, but not with a yes. The message is one line, with the cause and the fix."""
+
+
+def _usual_fix(response: Response, flag: str) -> str:
+    """The fix for a status that means the same for every engine."""
+    if response.status == 429:
+        return "send requests less often, and try again later."
+    if response.status >= 500:
+        return "try again later, because the fault is at the service."
+    return f"check that {flag} is the service's own address, and that no proxy answers in its place."
+
 
 _MAX_LISTED = 20
-_FIXES = {
+_GOOGLE_FIXES = {
     401: "get a new access token for SEARCH_CONSOLE_TOKEN. A token lasts for an hour.",
     403: "add the token's account to the property as an owner, enable the Search Console API in its Google "
     "Cloud project, and give the token the scope https://www.googleapis.com/auth/webmasters.",
@@ -58,7 +72,7 @@ class SearchConsole:
     def _json(self, response: Response) -> dict[str, Any]:
         self._require_success(response)
         if (value := _json_object(response.body)) is None:
-            fix = usual_fix(response, "--search-console-url")
+            fix = _usual_fix(response, "--search-console-url")
             raise Refused(f"The answer from {response.url} is not a JSON object. Fix: {fix}")
         return value
 
@@ -71,7 +85,7 @@ class SearchConsole:
                 reason = f" ({clean(message).replace(self._token, '***')[:300]})"
             case _:
                 reason = ""
-        fix = _FIXES.get(response.status) or usual_fix(response, "--search-console-url")
+        fix = _GOOGLE_FIXES.get(response.status) or _usual_fix(response, "--search-console-url")
         raise Refused(f"{response.summary}{reason}. Fix: {fix}")
 
 
@@ -113,3 +127,65 @@ def _json_object(body: bytes) -> dict[str, Any] | None:
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
+
+
+MAX_URLS = 10_000  # In one request.
+_INDEXNOW_FIXES = {
+    400: "run `news-sitemap check` on the sitemap, because the service could not read the list of URLs.",
+    403: "check that the key file is public and holds only the key, and that robots may fetch it.",
+    422: "list only URLs of the sitemap's own host and folder. `news-sitemap check` finds the others.",
+}
+
+
+class IndexNow:
+    def __init__(self, client: Client, address: str, key: str, previous: str | None) -> None:
+        """`previous` is the file of the sitemap as it was before the deployment."""
+        self._client, self._address, self._key, self._previous = client, address, key, previous
+
+    def submit(self, sitemap: str) -> Iterator[str]:
+        """Yields lines for the user. Raises `Refused` if the service refuses."""
+        key_location = self._live_key_file(sitemap)
+        try:
+            listed = read_news_urls(sitemap)
+        except NewsSitemapError as error:
+            fix = "deploy the sitemap first, and run `news-sitemap check` on its address."
+            raise NewsSitemapError(f"{error}. Fix: {fix}") from None
+        try:
+            known = set(read_news_urls(self._previous) if self._previous else ())
+        except NewsSitemapError:
+            known = set()
+            yield f"{self._previous} cannot be read as a sitemap, so every story counts as new."
+        new = [url for url in listed if url not in known]
+        if not new:
+            yield "No story is new, so nothing was sent."
+        for start in range(0, len(new), MAX_URLS):
+            urls = new[start : start + MAX_URLS]
+            self._send(
+                {"host": host_of(sitemap), "key": self._key, "keyLocation": key_location, "urlList": urls}
+            )
+            yield f"Sent {len(urls):,} new {'story' if len(urls) == 1 else 'stories'}."
+
+    def _live_key_file(self, sitemap: str) -> str:
+        """The service accepts a request before it reads the key, so a missing file would fail unseen."""
+        if not re.fullmatch(r"[A-Za-z0-9-]{8,128}", self._key):
+            raise NewsSitemapError(
+                "INDEXNOW_KEY must be 8 to 128 letters, digits and dashes. "
+                "Fix: make a key with `openssl rand -hex 16`."
+            )
+        url = f"{folder_of(sitemap)}{self._key}.txt"
+        response = self._client.get(url, max_bytes=1024)
+        if response.status == 200 and response.body.decode("utf-8-sig", "replace").strip() == self._key:
+            return url
+        cause = f"{url} does not hold the key" if response.status == 200 else response.summary
+        raise NewsSitemapError(
+            f"{cause}. Fix: deploy {self._key}.txt beside the sitemap, with only the key in it."
+        )
+
+    def _send(self, message: dict[str, object]) -> None:
+        headers = {"Content-Type": "application/json; charset=utf-8"}
+        response = self._client.request(
+            "POST", self._address, headers=headers, body=json.dumps(message).encode()
+        )
+        if response.status not in (200, 202):
+            fix = _INDEXNOW_FIXES.get(response.status) or _usual_fix(response, "--indexnow-url")
+            raise Refused(f"{response.summary}. Fix: {fix}")

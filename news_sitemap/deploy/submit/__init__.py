@@ -1,1 +1,0 @@
-"""Tells search engines about a sitemap that is live."""
