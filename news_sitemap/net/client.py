@@ -1,12 +1,15 @@
 """The one HTTP client. Every wait, retry, redirect and body has a limit."""
 
 import http.client
+import ssl
+import sys
 import time
 from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from io import BytesIO
 from typing import NamedTuple
 
+import truststore
 import urllib3
 from urllib3 import exceptions
 
@@ -43,11 +46,21 @@ class Response(NamedTuple):
         """For example "https://news.example/a/ answered HTTP 404 Not Found"."""
         return f"{self.url} answered HTTP {self.status} {http.client.responses.get(self.status, '')}".strip()
 
+    @property
+    def retry_after(self) -> float:
+        """The seconds that the server asks us to wait, or 0."""
+        parser = urllib3.Retry(retry_after_max=sys.maxsize)
+        try:
+            return parser.parse_retry_after(self.headers.get("Retry-After", "0"))
+        except (exceptions.InvalidHeader, ValueError, OverflowError):
+            return 0
+
 
 class Client:
     """Any status is an answer, and is returned. Only the lack of an answer raises `NoAnswer`.
 
     A network error, a body that breaks off, a 429 and most 5xx are tried again, whatever the method.
+    That is never sooner than `Retry-After` says, so an answer that asks for a long wait is the last one.
     Several threads may share one client.
     """
 
@@ -55,7 +68,11 @@ class Client:
         self._timeout = timeout
         self._failures = 0
         self._headers = {"User-Agent": f"news-sitemap/{version('news-sitemap')}", "Accept-Encoding": "gzip"}
-        self._pool = urllib3.PoolManager(maxsize=CONNECTIONS, timeout=timeout, retries=False)
+        # The system's own certificates are used, because a new Python on macOS comes with none.
+        context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        self._pool = urllib3.PoolManager(
+            maxsize=CONNECTIONS, timeout=timeout, retries=False, ssl_context=context
+        )
 
     def get(self, url: str, max_bytes: int, follow: Callable[[str], str] = str) -> Response:
         """Fetches a public file, and follows redirects. It takes no headers, so none can go astray.
@@ -100,10 +117,10 @@ class Client:
                     self._failures += 1
                     raise NoAnswer(self._cause(url, error)) from None
             else:
-                if is_last or response.status not in _TRY_AGAIN:
+                if is_last or response.status not in _TRY_AGAIN or response.retry_after > MAX_RETRY_AFTER:
                     self._failures = self._failures + 1 if response.status in _TRY_AGAIN else 0
                     return response
-                pause = _retry_after(response) or pause
+                pause = response.retry_after or pause
             time.sleep(pause)
             attempt += 1
 
@@ -146,12 +163,3 @@ class Client:
         if isinstance(error, exceptions.LocationValueError):
             return f"{url} is not a valid URL"
         return f"the answer from {url} broke off, or is damaged"
-
-
-def _retry_after(response: Response) -> float:
-    """The seconds that the server asks us to wait, or 0."""
-    parser = urllib3.Retry(retry_after_max=MAX_RETRY_AFTER)
-    try:
-        return parser.parse_retry_after(response.headers.get("Retry-After", "0"))
-    except (exceptions.InvalidHeader, ValueError, OverflowError):
-        return 0

@@ -1,3 +1,7 @@
+import shutil
+import ssl
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -67,10 +71,32 @@ def test_a_damaged_error_page_does_not_hide_its_status(server):
     assert Client().get(server.url, 100).status == 404
 
 
-def test_retry_after_is_obeyed_up_to_a_limit(server, pauses):
-    server.answers["/file"] = [(429, {"Retry-After": "2"}), (503, {"Retry-After": "3600"})]
+def test_a_short_retry_after_is_waited_for(server, pauses):
+    server.answers["/file"] = [(429, {"Retry-After": "2"}), (503, {"Retry-After": "5"})]
     assert Client().get(server.url + "file", 100).status == 200
     assert pauses == [2, 5]
+
+
+@pytest.mark.parametrize("wait", ["6", "Fri, 01 Jan 2100 00:00:00 GMT"])
+def test_after_a_long_retry_after_nothing_is_asked_again(server, pauses, wait):
+    server.answers["/file"] = [(429, {"Retry-After": wait})]
+    assert (Client().get(server.url + "file", 100).status, pauses) == (429, [])
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux" or not shutil.which("openssl"), reason="it adds a certificate in OpenSSL's way"
+)
+def test_https_needs_a_certificate_that_the_system_trusts(server, tmp_path, monkeypatch):
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(f"{request} -keyout key -out certificate".split(), cwd=tmp_path, check=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "certificate", tmp_path / "key")
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    url = server.url.replace("http:", "https:") + "file"
+    with pytest.raises(NoAnswer, match="certificate"):
+        Client().get(url, 100)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate"))
+    assert Client().get(url, 100).body == b"0123456789"
 
 
 def test_stalled_bodies_count_among_the_failures_in_a_row(server):
