@@ -47,6 +47,15 @@ def test_it_waits_until_the_file_is_live(site, target, before):
     assert 700 < site.clock <= 715
 
 
+@pytest.mark.parametrize("status", [401, 403])
+@pytest.mark.parametrize("target", ["", "news-sitemap.xml"], ids=["site", "sitemap"])
+def test_a_refusal_is_not_waited_for(site, target, status):
+    put(site.built / "news-sitemap.xml", NEW)
+    site.server.answers |= {"/": (status,), "/news-sitemap.xml": (status,)}
+    outcome = command("check", site.server.url + target, "--same-as", site.built, "--wait", 900)
+    assert (outcome.status, f"HTTP {status}" in outcome.log, site.clock) == (1, True, 0)
+
+
 def test_a_server_that_fails_for_a_long_time_is_still_asked(site):
     put(site.built / "news-sitemap.xml", NEW)
     site.deploy()

@@ -16,6 +16,7 @@ from .source import Location, Unreadable
 from .web import Web, has_sitemap_name
 
 _LONGEST_PAUSE = 15
+_REFUSALS = (401, 403)  # A password or a firewall is in the way, and waiting does not remove it.
 
 
 class Deployment(NamedTuple):
@@ -27,6 +28,12 @@ class _File(NamedTuple):
     place: str
     path: str  # Of its URL, relative to the target's folder.
     digest: bytes
+
+
+class _Fault(NamedTuple):
+    url: str
+    problem: str
+    status: int | None = None
 
 
 def await_deployment(
@@ -44,13 +51,14 @@ def await_deployment(
     while True:
         try:
             web = Web(url, site_url, timeout)
-            differences = [each for file in files for each in _compare(web, url, file, target)]
+            faults = [fault for file in files if (fault := _compare(web, url, file, target))]
         except Unreadable as error:
-            differences = [(Location(url), str(error))]
-        if not differences:
+            faults = [_Fault(url, str(error), error.status)]
+        if not faults:
             return Deployment(web, [])
-        if (left := deadline - time.monotonic()) <= 0:
-            return Deployment(None, differences)
+        left = deadline - time.monotonic()
+        if left <= 0 or any(fault.status in _REFUSALS for fault in faults):
+            return Deployment(None, [(Location(fault.url), fault.problem) for fault in faults])
         if pause == 1:
             on_wait()
         time.sleep(min(pause, left))
@@ -80,16 +88,16 @@ def _files(local: OnDisk, target: str | None) -> list[_File]:
         raise NewsSitemapError(f"--same-as: {error}") from None
 
 
-def _compare(web: Web, url: str, file: _File, target: str | None) -> list[tuple[Location, str]]:
+def _compare(web: Web, url: str, file: _File, target: str | None) -> _Fault | None:
     live = web.sitemap or url
     if file.place != target:
         live = urljoin(live if target else web.at_root(""), "./" + file.path)
     try:
         if _digest([web.keep(live)]) == file.digest:
-            return []
+            return None
     except Unreadable as error:
-        return [(Location(live), str(error))]
-    return [(Location(live), f"it is not the same as {file.place}")]
+        return _Fault(live, str(error), error.status)
+    return _Fault(live, f"it is not the same as {file.place}")
 
 
 def _digest(chunks: Iterable[bytes]) -> bytes:
