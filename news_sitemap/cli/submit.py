@@ -51,7 +51,7 @@ def submit(sitemap_url: str, previous: str | None, search_console_url: str, inde
 
     \b
     SEARCH_CONSOLE_TOKEN  An OAuth access token. The sitemap is submitted if Google
-                          does not know it yet. Otherwise Google's status is shown.
+                          does not know it or has given up on it. Its status is shown.
     INDEXNOW_KEY          A key that is live as KEY.txt beside the sitemap.
                           The new stories are sent to IndexNow.
 
@@ -61,6 +61,7 @@ def submit(sitemap_url: str, previous: str | None, search_console_url: str, inde
     Example:
       news-sitemap submit https://news.example/news-sitemap.xml --previous before.xml
     """
+    from ..adapter.running import read_clock
     from ..deploy.submit import IndexNow, SearchConsole
     from ..net.client import Client
 
@@ -75,9 +76,8 @@ def submit(sitemap_url: str, previous: str | None, search_console_url: str, inde
         )
     engines = {}
     if token:
-        engines["Search Console"] = SearchConsole(Client(TIMEOUT), search_console_url, token).submit(
-            sitemap_url
-        )
+        google = SearchConsole(Client(TIMEOUT), search_console_url, token, read_clock())
+        engines["Search Console"] = google.submit(sitemap_url)
     if key:
         engines["IndexNow"] = IndexNow(Client(TIMEOUT), indexnow_url, key, previous).submit(sitemap_url)
     sys.exit(max(_run(name, lines, token) for name, lines in engines.items()))
@@ -95,10 +95,10 @@ def _run(engine: str, lines: Iterator[str], token: str) -> int:
     try:
         for line in lines:
             say([(shown(line), "")])
-    except (Refused, NoAnswer, NewsSitemapError) as error:
-        fix = (
-            ". Fix: check the address and the network, and try again." if isinstance(error, NoAnswer) else ""
-        )
-        warn(f"ERROR: {shown(error)}{fix}")
+    except NoAnswer as error:
+        warn(f"ERROR: {shown(error)}. Fix: check the address and the network, and try again.")
+        return 2
+    except (Refused, NewsSitemapError) as error:
+        warn(f"ERROR: {shown(error)}")
         return 1 if isinstance(error, Refused) else 2
     return 0

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import quote, urlsplit
 
@@ -19,6 +20,8 @@ class Refused(Exception):
 
 def _usual_fix(response: Response, flag: str) -> str:
     """The fix for a status that means the same for every engine."""
+    if response.retry_after:
+        return f"try again in {response.retry_after:,.0f} seconds or more, as the server's Retry-After asks."
     if response.status == 429:
         return "send requests less often, and try again later."
     if response.status >= 500:
@@ -35,8 +38,10 @@ _GOOGLE_FIXES = {
 
 
 class SearchConsole:
-    def __init__(self, client: Client, address: str, token: str) -> None:
-        self._client, self._token = client, token
+    """Submits a sitemap that Google does not know or has given up on, and reports what Google did with it."""
+
+    def __init__(self, client: Client, address: str, token: str, now: datetime) -> None:
+        self._client, self._token, self._now = client, token, now
         self._sites = f"{address.rstrip('/')}/webmasters/v3/sites"
 
     def submit(self, sitemap: str) -> Iterator[str]:
@@ -53,18 +58,28 @@ class SearchConsole:
             self._require_success(self._ask("PUT", url))
             yield f"Submitted {sitemap} to the property {site}. Google has not read it yet."
             return
-        # Google asks sites not to submit a sitemap again. It comes back to the file by itself.
         known = self._json(answer)
         errors, warnings = (str(known.get(name) or 0) for name in ("errors", "warnings"))
         yield f"The property {site} already has {sitemap}."
         read = known.get("lastDownloaded")
         when = f"Google last read it at {read}." if read else "Google has not read it yet."
         yield f"{when} Errors: {errors}. Warnings: {warnings}."
+        if self._needs_reviving(known, has_errors=errors != "0"):
+            self._require_success(self._ask("PUT", url))
+            yield "Submitted it again, because Google found errors or has not read it for a week."
         if errors != "0":
             raise Refused(
                 "Google found errors in the sitemap, but its API does not say which. Fix: open the Sitemaps "
                 f"report in Search Console, or run `news-sitemap check {sitemap} --pages`."
             )
+
+    def _needs_reviving(self, known: dict[str, Any], *, has_errors: bool) -> bool:
+        """Google asks sites not to submit a sitemap again and again, but stops reading one that failed."""
+        submitted = _instant(known.get("lastSubmitted"))
+        if not submitted or self._now - submitted < timedelta(days=1):
+            return False
+        read = _instant(known.get("lastDownloaded")) or submitted
+        return has_errors or self._now - read >= timedelta(weeks=1)
 
     def _ask(self, method: str, url: str) -> Response:
         return self._client.request(method, url, headers={"Authorization": f"Bearer {self._token}"})
@@ -121,6 +136,14 @@ def _covers(site: str, url: str) -> bool:
     return prefix is not None and url.startswith(prefix.rstrip("/") + "/")
 
 
+def _instant(value: object) -> datetime | None:
+    try:
+        instant = datetime.fromisoformat(str(value))
+    except ValueError:
+        return None
+    return instant.replace(tzinfo=instant.tzinfo or UTC)
+
+
 def _json_object(body: bytes) -> dict[str, Any] | None:
     try:
         value = json.loads(body)
@@ -138,6 +161,8 @@ _INDEXNOW_FIXES = {
 
 
 class IndexNow:
+    """Tells Bing and other search engines, but not Google, which stories are new."""
+
     def __init__(self, client: Client, address: str, key: str, previous: str | None) -> None:
         """`previous` is the file of the sitemap as it was before the deployment."""
         self._client, self._address, self._key, self._previous = client, address, key, previous
@@ -159,11 +184,7 @@ class IndexNow:
         if not new:
             yield "No story is new, so nothing was sent."
         for start in range(0, len(new), MAX_URLS):
-            urls = new[start : start + MAX_URLS]
-            self._send(
-                {"host": host_of(sitemap), "key": self._key, "keyLocation": key_location, "urlList": urls}
-            )
-            yield f"Sent {len(urls):,} new {'story' if len(urls) == 1 else 'stories'}."
+            yield self._send(new[start : start + MAX_URLS], key_location)
 
     def _live_key_file(self, sitemap: str) -> str:
         """The service accepts a request before it reads the key, so a missing file would fail unseen."""
@@ -176,16 +197,33 @@ class IndexNow:
         response = self._client.get(url, max_bytes=1024)
         if response.status == 200 and response.body.decode("utf-8-sig", "replace").strip() == self._key:
             return url
+        if response.status == 429:
+            raise Refused(f"{response.summary}. Fix: {_usual_fix(response, 'SITEMAP_URL')}")
         cause = f"{url} does not hold the key" if response.status == 200 else response.summary
         raise NewsSitemapError(
             f"{cause}. Fix: deploy {self._key}.txt beside the sitemap, with only the key in it."
         )
 
-    def _send(self, message: dict[str, object]) -> None:
+    def _send(self, urls: list[str], key_location: str) -> str:
+        """Returns a line for the user."""
+        message = {
+            "host": host_of(key_location),
+            "key": self._key,
+            "keyLocation": key_location,
+            "urlList": urls,
+        }
         headers = {"Content-Type": "application/json; charset=utf-8"}
         response = self._client.request(
             "POST", self._address, headers=headers, body=json.dumps(message).encode()
         )
-        if response.status not in (200, 202):
-            fix = _INDEXNOW_FIXES.get(response.status) or _usual_fix(response, "--indexnow-url")
-            raise Refused(f"{response.summary}. Fix: {fix}")
+        if response.status in (200, 202):
+            return f"Sent {len(urls):,} new {'story' if len(urls) == 1 else 'stories'}."
+        code = (_json_object(response.body) or {}).get("errorCode")
+        reason = f" ({clean(str(code))[:300]})" if code else ""
+        if code == "SiteVerificationNotCompleted":
+            return (
+                f"The service has not verified the key yet{reason}, so it did not take these stories. "
+                "That is usual for a new key, and passes by itself."
+            )
+        fix = _INDEXNOW_FIXES.get(response.status) or _usual_fix(response, "--indexnow-url")
+        raise Refused(f"{response.summary}{reason}. Fix: {fix}")

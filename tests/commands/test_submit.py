@@ -101,6 +101,30 @@ def test_it_shows_what_google_did(site, errors, status):
 
 
 @pytest.mark.parametrize(
+    ("submitted", "read", "errors", "is_submitted_again"),
+    [
+        pytest.param("2026-01-01T08:00:00.000Z", "2026-06-09T08:00:00.000Z", "0", False, id="healthy"),
+        pytest.param("2026-01-01T08:00:00.000Z", "2026-06-15T08:00:00.000Z", "1", True, id="errors"),
+        pytest.param("2026-01-01T08:00:00.000Z", "2026-06-08T08:00:00.000Z", "0", True, id="unread"),
+        pytest.param("2026-06-08T08:00:00Z", None, "0", True, id="never read"),
+        pytest.param("2026-06-09T08:00:00", None, "0", False, id="not read yet"),
+        pytest.param("2026-06-14T13:00:00Z", "2026-01-01T08:00:00Z", "1", False, id="just submitted"),
+        pytest.param(None, "2026-01-01T08:00:00Z", "1", False, id="no submission"),
+        pytest.param("lately", "2026-01-01T08:00:00Z", "1", False, id="not a date"),
+    ],
+)
+def test_a_sitemap_that_google_has_given_up_on(site, submitted, read, errors, is_submitted_again):
+    site.engines.sitemaps[site.sitemap] = {
+        "lastSubmitted": submitted,
+        "lastDownloaded": read,
+        "errors": errors,
+    }
+    outcome = site.submit(token=TOKEN)
+    assert len(site.engines.submissions) == ("Submitted it again" in outcome.log) == is_submitted_again
+    assert outcome.status == int(errors)
+
+
+@pytest.mark.parametrize(
     ("best", "other", "level"),
     [
         pytest.param(
@@ -258,3 +282,19 @@ def test_indexnows_refusal_is_one_line(site, status):
     site.engines.faults["indexnow"] = (status, "")
     outcome = site.submit(key=KEY)
     assert (outcome.status, f"HTTP {status}" in one_error(outcome)) == (1, True)
+
+
+@pytest.mark.parametrize(("code", "status"), [("SiteVerificationNotCompleted", 0), ("InvalidKey", 1)])
+def test_indexnows_own_reason_is_shown(site, code, status):
+    site.engines.faults["indexnow"] = (403, {"errorCode": code})
+    outcome = site.submit(key=KEY)
+    assert (outcome.status, code in outcome.log, "Sent" in outcome.log) == (status, True, False)
+
+
+@pytest.mark.parametrize(("call", "secret"), [("indexnow", {"key": KEY}), ("list", {"token": TOKEN})])
+def test_an_engine_that_asks_for_a_long_wait_is_not_asked_again(site, monkeypatch, call, secret):
+    monkeypatch.setattr(client, "RETRIES", 2)
+    site.engines.faults[call] = (429, "", {"Retry-After": "600"})
+    outcome = site.submit(**secret)
+    assert (outcome.status, len(site.engines.requests)) == (1, 1)
+    assert "600 seconds" in one_error(outcome)
