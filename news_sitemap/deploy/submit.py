@@ -115,7 +115,8 @@ def choose_property(sitemap: str, entries: object) -> str:
     def rank(site: str) -> tuple[bool, ...]:
         # Google's reference spells a level SITE_OWNER, and its answers spell it siteOwner.
         level = levels[site]
-        return "owner" in level, "full" in level, "unverified" not in level, not site.startswith("sc-domain:")
+        is_prefix = not site.startswith("sc-domain:")  # It is narrower than any domain.
+        return "owner" in level, "full" in level, "unverified" not in level, is_prefix
 
     if covering := [site for site in levels if _covers(site, sitemap)]:
         return max(covering, key=lambda site: (rank(site), len(site)))

@@ -38,14 +38,13 @@ class PythonSettings:
         for node in self._nodes(name):
             match node:
                 case ast.Dict(keys, values):
-                    pairs = [
-                        (each and _literal(each), value) for each, value in zip(keys, values, strict=True)
-                    ]
-                case ast.keyword(word, value) | ast.Assign([ast.Subscript(slice=ast.Constant(word))], value):
-                    pairs = [(word, value)]
-                case _:
-                    pairs = []
-            found = next((_literal(value) for each, value in pairs if each == key), found)
+                    for written, value in zip(keys, values, strict=True):
+                        if written and _literal(written) == key:  # `**more` has no key.
+                            found = _literal(value)
+                case ast.keyword(word, value) if word == key:
+                    found = _literal(value)
+                case ast.Assign([ast.Subscript(slice=ast.Constant(word))], value) if word == key:
+                    found = _literal(value)
         return found
 
     def mentions(self, name: str, word: str) -> bool:

@@ -57,7 +57,8 @@ def find_requirements(folders: list[Path], package: str | None) -> Requirements 
         for file in sorted(folder.glob(pattern))
     ]
     naming = [each for each in found if package and _names(each.text, package)]
-    return next(iter(naming + [each for each in found if each.name == "requirements.txt"]), None)
+    usual = [each for each in found if each.name == "requirements.txt"]
+    return next(iter(naming or usual), None)
 
 
 def _names(text: str, package: str) -> bool:
@@ -99,10 +100,8 @@ def installed_from(direct_url: str | None) -> str | None:
         # A download that was unpacked inside some other repository is not a clone.
         if not git(clone, "ls-files", "pyproject.toml"):
             return None
-        url, subdirectory = (
-            git(clone, "remote", "get-url", "origin"),
-            git(clone, "rev-parse", "--show-prefix"),
-        )
+        url = git(clone, "remote", "get-url", "origin")
+        subdirectory = git(clone, "rev-parse", "--show-prefix")
         commit = commit or git(clone, "rev-parse", "HEAD")
         if not git(clone, "for-each-ref", "--contains", commit, "refs/remotes/origin"):
             commit = None  # It has not been pushed, so GitHub could not fetch it.
@@ -118,7 +117,9 @@ def installed_from(direct_url: str | None) -> str | None:
 def _public_address(remote: str) -> str | None:
     """A remote's web address, with no user, password or query. The workflow has no key for ssh."""
     if "://" not in remote:
-        remote = "ssh://" + remote.replace(":", "/", 1) if ":" in remote else ""  # git@code.example:team/x
+        if ":" not in remote:
+            return None  # It is a folder.
+        remote = "ssh://" + remote.replace(":", "/", 1)  # It is written like git@code.example:team/x.
     try:
         parts = urlsplit(remote)
         host, port = parts.hostname or "", parts.port
@@ -128,7 +129,8 @@ def _public_address(remote: str) -> str | None:
     if "." not in host or is_loopback(host) or "@" in parts.path:
         return None
     if parts.scheme in ("http", "https"):
-        return f"{parts.scheme}://{host}{f':{port}' if port else ''}{parts.path}"
+        server = f"{host}:{port}" if port else host
+        return f"{parts.scheme}://{server}{parts.path}"
     return f"https://{host.removeprefix('ssh.')}/{parts.path.lstrip('/')}"
 
 
