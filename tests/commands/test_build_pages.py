@@ -157,6 +157,13 @@ def test_the_title_of_the_home_page_alone_is_no_headline(tmp_path, markup, verdi
     assert build_site(tmp_path, files).verdicts == {"a": verdict}
 
 
+def test_a_time_in_the_page_keeps_a_story_whose_day_in_the_feed_has_passed(tmp_path):
+    late = "2026-06-13T15:00:00+02:00"
+    html = page(heading=f'<article><h1>Ferry runs</h1><time datetime="{late}"></time></article>')
+    files = {"a.html": html, "feed.xml": rss(("a.html", "2026-06-12 23:00"))}
+    assert build_site(tmp_path, files).field("date") == {"a.html": late}
+
+
 def touch(file, date, seconds):
     os.utime(file, (datetime.fromisoformat(date).timestamp() + seconds,) * 2)
 
