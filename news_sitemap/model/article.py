@@ -39,6 +39,7 @@ class LeftOut(NamedTuple):
     verdict: Verdict
     detail: str  # It tells an editor what to change, as in "exclude.tags: Sponsored".
     warns: bool = False  # True for a mistake. A warning fails a strict build, so routine reasons never warn.
+    recent: bool = False  # True if it gets a line whatever its date, because it looks like a fresh story.
 
 
 class Author(NamedTuple):
@@ -106,6 +107,9 @@ class Candidate(ABC):
     draft: LeftOut | None = None  # Why the generator does not publish it.
     is_scheduled: bool = False  # It is a draft only until its date.
     copy_in: str = ""  # For an untranslated copy, the language of the site that holds the copy.
+    # The dates that something gives it but that do not count, each with a clause that says so. If one is
+    # inside the window, an `undated` or `expired` article gets a line. `load` may set this.
+    unused_dates: Sequence[tuple[date, str]] = ()
     loaded: Article | LeftOut | None = None  # The result of `load`, once the core has asked for it.
 
     @abstractmethod

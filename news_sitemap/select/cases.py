@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..model.article import Article, Candidate, LeftOut, Verdict
 from ..model.options import RULES, Filter, FilterRule
 from ..model.plan import Entry
-from ..values.dates import end_of
+from ..values.dates import end_of, published
 from ..values.text import quoted
 from ..values.urls import file_url, folder_of, page_keys, path_below
 from .entries import Age, Context, age_of, news_entry, plain_entry, unwanted
@@ -36,7 +36,7 @@ def judge(candidate: Candidate, context: Context) -> Case:
     if candidate.draft and not candidate.is_scheduled:
         return Case(candidate, candidate.draft)
     if isinstance(article := candidate.article, LeftOut):
-        return Case(candidate, candidate.draft or article)
+        return _with_unused_date(Case(candidate, candidate.draft or article), context)
     age = age_of(article, context)
     if candidate.draft:
         return Case(candidate, candidate.draft, age)  # Its date tells when the sitemap will next change.
@@ -45,7 +45,17 @@ def judge(candidate: Candidate, context: Context) -> Case:
         return Case(candidate, result, age)
     if reason.verdict is Verdict.FUTURE and _is_public(article):
         reason = reason._replace(detail=f"{reason.detail}; its page is already public")
-    return Case(candidate, reason, age)
+    return _with_unused_date(Case(candidate, reason, age), context)
+
+
+def _with_unused_date(case: Case, context: Context) -> Case:
+    """An editor who sees a fresh date on the page, or in the feed, will look for the story in the sitemap."""
+    for value, clause in case.candidate.unused_dates:
+        when = published(value, context.zone)
+        is_fresh = context.window.until(when) <= 0 and context.window.overdue(when) <= 0
+        if is_fresh and isinstance(reason := case.result, LeftOut):
+            return case._replace(result=reason._replace(detail=f"{reason.detail}; {clause}", recent=True))
+    return case
 
 
 def _is_public(article: Article) -> bool:

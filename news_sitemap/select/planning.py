@@ -126,6 +126,7 @@ def _explain(case: Case, plain: dict[Candidate, Entry], context: Context) -> Exp
         return Explanation(candidate.source, result.verdict, result.detail, recent, recent and result.warns)
     could_be_fresh = bool(age and not age.published and age.bad_date and age.bad_date.warns)
     recent = case.is_fresh or case.was(Verdict.FUTURE) or (could_be_fresh and case.was(Verdict.NO_PAGE))
+    recent = recent or result.recent
     # An old story with an unclear date may have other faults too, but they need nobody's attention.
     warns = result.warns and (not age or case.is_fresh or could_be_fresh)
     detail = result.detail + _KEPT * (candidate in plain)

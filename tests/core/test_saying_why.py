@@ -1,6 +1,7 @@
 """What a build says without being asked: the stories that it left out, and settings that are mistakes."""
 
 import gc
+from datetime import date
 
 import pytest
 from helpers import LONG_AGO, Story, publish
@@ -77,6 +78,14 @@ def test_a_site_that_hides_every_page_loads_only_so_many(tmp_path):
     archive = [Story(f"s{number}", LONG_AGO, head=NOINDEX) for number in range(600)]
     assert publish(tmp_path, *archive).entries == []
     assert sum(story.loaded is not None for story in archive) == 500
+
+
+@pytest.mark.parametrize("when", [None, "2026-06-13 09:00:00"], ids=["undated", "expired"])
+@pytest.mark.parametrize(("day", "is_named"), [(12, False), (15, True), (17, False)])
+def test_a_fresh_date_that_does_not_count_is_named(tmp_path, when, day, is_named):
+    story = Story("a", when)
+    story.unused_dates = [(date(2026, 6, day), "its feed gives another date")]
+    assert ("; its feed gives another date" in publish(tmp_path, story).log) == is_named
 
 
 def test_an_encrypted_page_is_not_called_public(tmp_path):
