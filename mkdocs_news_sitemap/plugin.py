@@ -76,6 +76,7 @@ class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
             folder=config.site_dir,
             content_folder=Path(self._docs_dir).name,
             public_url=_configured_url(config) if self._serving else None,
+            nothing_scheduled=True,
             setting_names={"url": "site_url"},
         )
         with _as_plugin_error():

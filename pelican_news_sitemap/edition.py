@@ -6,6 +6,7 @@ pelican-i18n-subsites runs a whole nested build for each language.
 import locale
 import os
 from contextlib import suppress
+from copy import copy
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -76,13 +77,7 @@ class Edition:
 
     def address(self, content: Any) -> tuple[str, str]:
         """The content's `url` and `save_as` in this edition."""
-        # Pelican works out the source's relative path again for each of the two, which is most of their
-        # cost. So we ask a stand-in that already knows that path.
-        stand_in = object.__new__(type(content))
-        vars(stand_in).update(vars(content), get_relative_source_path=lambda: content.relative_source_path)
-        url, file = (
-            self._own_addresses.of(stand_in) if self._own_addresses else (stand_in.url, stand_in.save_as)
-        )
+        url, file = self._own_addresses.of(content) if self._own_addresses else (content.url, content.save_as)
         return str(url or ""), str(file or "")
 
     def static_url(self, path: str) -> str | None:
@@ -121,7 +116,8 @@ class OwnAddresses:
         self._urls = {each.source_path: vars(each).get("override_url") for each in articles}
 
     def of(self, content: Any) -> tuple[object, object]:
-        """The `url` and `save_as` that an article had. Pass a copy of it, because this changes it."""
+        """The `url` and `save_as` that an article had."""
+        content = copy(content)
         if content.source_path in self._urls:
             vars(content).pop("override_url", None)
             if (own := self._urls[content.source_path]) is not None:

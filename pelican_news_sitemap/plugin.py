@@ -4,7 +4,6 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from pelican.log import console
 from news_sitemap import NewsSitemapError, Options, Site
 from news_sitemap.adapter import Report, printable, require_options, run
 
-from .articles import candidates
+from .articles import candidates, misread_schedules
 from .edition import Edition, main_site_id, misplaced_options
 
 log = logging.getLogger(__name__)
@@ -77,17 +76,15 @@ def _write(pelican: Any) -> None:
             content_folder=Path(pelican.path).name,
             earlier_robots_txt=editions[0].earlier_robots_txt,
             links_robots_txt=editions[0].links_robots_txt(),
+            nothing_scheduled=True,
             setting_names=_SETTING_NAMES,
         )
-        # `run` makes the candidates while garbage collection is paused. `tee` keeps them for later.
-        articles, judged = tee(candidates(editions, options))
+        articles = list(candidates(editions, options))
         notes, warnings = run(articles, site, options)
     if not site.url:  # An empty SITEURL is Pelican's usual setting for development, so it is no mistake.
         notes, warnings = warnings, []
     if not settings["WITH_FUTURE_DATES"]:
-        from .articles import misread_schedules
-
-        warnings += misread_schedules(judged, options)
+        warnings += misread_schedules(articles, options)
     _say(Report(notes, warnings + misplaced_options(editions)))
 
 

@@ -19,7 +19,7 @@ from news_sitemap.adapter import (
     run,
     written_day,
 )
-from news_sitemap.pages.document import Document
+from news_sitemap.pages.document import Document, read_rules
 from news_sitemap.values.urls import encode_path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -166,6 +166,10 @@ class Story(FrontMatterCandidate):
     def read_front_matter(self):
         return FrontMatter(self.meta)
 
+    def read_page(self):
+        """Through the partial reader, as in a plugin's build."""
+        return read_rules(self.head.encode(), self.url) or Document(b"", self.url).page()
+
     def load(self):
         if not self.when:
             return self.undated("no date")
@@ -173,7 +177,7 @@ class Story(FrontMatterCandidate):
             url=self.url,
             title_html=escape(self.title),
             published=as_date(self.when),
-            page="no-such-file.html" if self.head is None else Document(self.head.encode(), self.url).page(),
+            page="no-such-file.html" if self.head is None else self.read_page(),
             updated=self.meta.get("updated"),
             image=lead_image(self, URL, lambda path: None),
             site_name=self.name,

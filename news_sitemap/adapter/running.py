@@ -1,9 +1,7 @@
 """One whole build: reads the clock and the environment, plans, writes, and returns what to tell the user."""
 
-import gc
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -18,32 +16,17 @@ from ..values.text import as_boolean, quoted
 from ..values.urls import site_root
 
 
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Our many small objects would set off a full collection of the generator's large heap, for nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_garbage_collection()
 def run(articles: Iterable[Article | Candidate], site: Site, options: Options) -> Report:
     """Writes the sitemap into `site.folder`. Raises `NewsSitemapError`.
 
     A site with no usable URL gets no sitemap, and a warning.
     """
-    if (folder := site.folder) is None:
-        raise NewsSitemapError("the site has no folder to write the sitemap into; set Site.folder")
     if not options.enabled or not site_root(site.url):
-        write(Plan(site, replace(options, enabled=False)), folder)
+        write(Plan(site, replace(options, enabled=False)))
         return Report([], [_no_site_url(site)] if options.enabled else [])
     explain = explain_is_set() or options.explain
     result = plan(articles, site, options, now=read_clock())
-    notes, warnings = write(result, folder)
+    notes, warnings = write(result)
     notes += verdict_lines(result, explain=explain) + doubtful_language(result) + _add_to_job_summary(result)
     return Report([*notes, summary(result)], [*result.warnings, *warnings])
 

@@ -25,14 +25,20 @@ _SETTING_NAMES = {
 _MAX_NAMED = 3
 
 
-def write_sitemap(site: BuiltSite) -> Report:
+def write_sitemap(site: BuiltSite, nothing_scheduled: bool) -> Report:
     """Raises `NewsSitemapError`, and changes nothing, if no page is an article."""
     if not (newest := next(site.articles(site.newest_first), None)):
         raise NewsSitemapError("\n".join(_no_articles(site)))
     held_back = HeldBack(site)
     pages = [BuiltPage(source, site, held_back) for source in site.folder.pages if source != HOME]
     path = site.folder.path
-    described = Site(site.url, folder=path, content_folder=path.resolve().name, setting_names=_SETTING_NAMES)
+    described = Site(
+        site.url,
+        folder=path,
+        content_folder=path.resolve().name,
+        nothing_scheduled=nothing_scheduled,
+        setting_names=_SETTING_NAMES,
+    )
     notes, warnings = run(pages, described, site.options)
     return Report(
         [_found(site, *newest), *site.feeds.notes, *notes], [*site.warnings, *warnings, *_wrong_address(site)]

@@ -10,7 +10,7 @@ from .. import Options
 from ..adapter import parse_options, schema
 from ..model.options import RULES, checked_rules
 from ..values.errors import NewsSitemapError
-from ..values.text import as_boolean, quoted
+from ..values.text import as_boolean
 from .terminal import check_site_url, progress, say, warn
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -29,7 +29,9 @@ def _flag_of(key: str) -> str:
 
 def read_options(config: str | None, flags: Mapping[str, Any]) -> Options:
     """A flag overrides the file. Each error names the flag or the file that the bad value came from."""
-    given = {} if config is None else read_config(config)
+    from ..values.settings import read_settings
+
+    given = {} if config is None else read_settings(Path(config), unique_keys=True)
     flagged: dict[str, str] = {}
     for name, value in flags.items():
         if value is None or value == ():
@@ -63,52 +65,6 @@ def _flags() -> Iterator[Callable[[F], F]]:
         yield click.option(flag, option.name, default=None, help=about)
 
 
-MAX_BYTES = 2**16
-MAX_DEPTH = 20
-
-
-def read_config(file: str) -> dict[Any, Any]:
-    import yaml
-
-    try:
-        with open(file, "rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise NewsSitemapError(f"{file} is over {MAX_BYTES // 1024} KiB; is it the file of options?")
-        depth = 0
-        for event in yaml.parse(data):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_DEPTH:
-                raise NewsSitemapError(f"{file} is nested over {MAX_DEPTH} deep; is it the file of options?")
-        _refuse_repeated_keys(file, yaml.compose(data))
-        given = yaml.safe_load(data)
-    except OSError as error:
-        raise NewsSitemapError(f"--config {file}: {error.strerror}") from None
-    except yaml.reader.ReaderError as error:
-        raise NewsSitemapError(f"{file} is not UTF-8 text ({error.reason}); save it as UTF-8") from None
-    except (yaml.YAMLError, ValueError) as error:
-        cause = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
-        fix = "indent with spaces, and put values that hold ': ' or start with a sign in quotes"
-        raise NewsSitemapError(f"{file} is not YAML ({cause[:300]}); {fix}") from None
-    if not isinstance(given, dict | None):
-        raise NewsSitemapError(f"{file} must be a mapping of options, not {quoted(given)}")
-    return given or {}
-
-
-def _refuse_repeated_keys(file: str, root: Any) -> None:
-    """YAML would keep only the last one, and a lost `exclude` would list stories that must stay out."""
-    if root is None or root.id != "mapping":
-        return
-    for mapping in {id(node): node for node in (root, *(value for _, value in root.value))}.values():
-        seen = set()
-        for key, _ in mapping.value if mapping.id == "mapping" else ():
-            if key.id == "scalar":
-                if key.value in seen:
-                    where = f"{file}, line {key.start_mark.line + 1}"
-                    raise NewsSitemapError(f"{where}: {quoted(key.value)} is given twice; join the two")
-                seen.add(key.value)
-
-
 _MANY_PAGES = 500
 
 
@@ -127,11 +83,22 @@ _MANY_PAGES = 500
     multiple=True,
     help="An RSS or Atom feed in FOLDER, if it is not found by itself. May be repeated.",
 )
+@click.option(
+    "--nothing-scheduled",
+    is_flag=True,
+    help="State that no story is held back until its date, so that `up-to-date` can spare needless builds.",
+)
 @click.option("--strict", is_flag=True, help="Exit with status 1 if there is a warning.")
 @click.option("--config", metavar="FILE", help="A YAML file of options. Flags override it.")
 @option_flags
 def build(
-    folder: Path, site_url: str | None, feeds: tuple[str, ...], strict: bool, config: str | None, **flags: Any
+    folder: Path,
+    site_url: str | None,
+    feeds: tuple[str, ...],
+    nothing_scheduled: bool,
+    strict: bool,
+    config: str | None,
+    **flags: Any,
 ) -> None:
     """Write the news sitemap of a site that is already built, from its pages and its feeds.
 
@@ -152,7 +119,9 @@ def build(
 
     options = read_options(config, flags)
     if options.enabled:
-        notes, warnings = write_sitemap(BuiltSite(Folder(folder), site_url, feeds, options, _with_progress))
+        notes, warnings = write_sitemap(
+            BuiltSite(Folder(folder), site_url, feeds, options, _with_progress), nothing_scheduled
+        )
     else:  # This removes the sitemap of an earlier build.
         notes, warnings = run([], Site(site_url or "", folder=Folder(folder).path), options)
     say((f"news-sitemap: {note}", "") for note in notes)

@@ -87,6 +87,9 @@ class Site:
     links_robots_txt: bool = False  # The generator itself links the output's robots.txt to its source.
     # The output's robots.txt before the generator replaced it. Our other sitemaps get their lines back.
     earlier_robots_txt: bytes = b""
+    # No story waits for its date, apart from those among the articles. The sitemap can then say how long it
+    # stays right, which `news-sitemap up-to-date` needs.
+    nothing_scheduled: bool = False
     # What messages call each setting, as in {"url": "SITEURL"}. An empty name means that there is none.
     setting_names: Mapping[str, str] = field(default_factory=dict)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields
 from datetime import UTC, date, datetime, tzinfo
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from unicodedata import normalize
 
 from ..values.errors import BadValue, NewsSitemapError
@@ -98,7 +98,6 @@ def _compile(patterns: Sequence[str]) -> "GitIgnoreSpec":
         raise BadValue(f"paths: {quoted(patterns)} must be gitignore patterns ({error})") from None
 
 
-Interface = Literal["pelican", "mkdocs", "build"]
 Problem = tuple[str, str]  # The key of an option, and what is wrong with it.
 _KEEP_EXPIRED = ("never", "if_empty", "always")
 
@@ -231,12 +230,12 @@ class Options:
         return self.timezone if isinstance(self.timezone, tzinfo) else None
 
 
-def schema(interface: Interface) -> list[Field[Any]]:
-    """The options that an interface takes."""
+def schema(interface: str = "") -> list[Field[Any]]:
+    """The options that an interface takes. Any but "pelican", "mkdocs" and "build" takes them all."""
     return [option for option in fields(Options) if interface not in option.metadata["refusals"]]
 
 
-def parse_options(given: Mapping[Any, object], interface: Interface) -> tuple[Options, list[Problem]]:
+def parse_options(given: Mapping[Any, object], interface: str = "") -> tuple[Options, list[Problem]]:
     """The options in a user's settings, and every problem with them. A bad value keeps its default."""
     refusals = {option.name: option.metadata["refusals"].get(interface) for option in fields(Options)}
     refused = [(key, refusal) for key in given if (refusal := refusals.get(key))]
@@ -245,7 +244,7 @@ def parse_options(given: Mapping[Any, object], interface: Interface) -> tuple[Op
     return Options(**values), refused + problems
 
 
-def require_options(given: object, interface: Interface, where: str) -> Options:
+def require_options(given: object, interface: str = "", where: str = "options") -> Options:
     """As `parse_options`, but raises `NewsSitemapError`. `where` is the name of the user's setting."""
     if not isinstance(given, Mapping):
         raise NewsSitemapError(f"{where} must be a mapping of options, not {quoted(given)}")

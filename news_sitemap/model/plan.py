@@ -1,5 +1,6 @@
 """The result of `plan`: what to write, and what became of every article."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from typing import Any, NamedTuple
@@ -35,6 +36,7 @@ class Explanation(NamedTuple):
     detail: str
     recent: bool = False  # An editor may be looking for this story in the sitemap.
     warns: bool = False
+    waits: bool = False  # A later build may list or publish it, although no source has changed.
 
 
 class Markup(NamedTuple):
@@ -62,7 +64,9 @@ class Plan(NamedTuple):
     archive: Archive = Archive()
     warnings: Sequence[str] = ()
     markup: Sequence[Markup] = ()
-    next_change: float | None = None  # When a story next expires or falls due, in POSIX seconds.
+    next_change: float = math.inf  # When a story next expires or falls due, in POSIX seconds.
+    # Until when the sitemap stays right. It is infinite if nothing is fresh, and None if it is not known.
+    up_to_date_until: float | None = None
     needs_timezone: bool = False  # A time of day was dropped, because the site has no zone.
 
     @property

@@ -30,12 +30,18 @@ def verdict_lines(plan: Plan, *, explain: bool) -> list[str]:
     """With `explain`, one line for every article. Without it, the recent stories that were left out."""
     if explain:
         return [_line(each) for each in plan.verdicts]
-    # A draft is meant to be missing, and a story that draws a warning has a line already.
-    unnamed = (Verdict.LISTED, Verdict.DRAFT)
-    missing = [each for each in plan.judged if each.recent and not each.warns and each.verdict not in unnamed]
+    # A story that draws a warning has a line already. A draft is meant to be missing, but a scheduled one is
+    # named, because a mistyped year would hold it back unnoticed.
+    missing = [
+        each
+        for each in plan.judged
+        if each.recent
+        and not each.warns
+        and (each.waits or each.verdict not in (Verdict.LISTED, Verdict.DRAFT))
+    ]
     # A long queue of scheduled stories, or of advertisements, must not crowd out a surprise.
-    routine = (Verdict.FUTURE, Verdict.OPTED_OUT, Verdict.FILTERED)
-    missing.sort(key=lambda each: each.verdict in routine)
+    routine = (Verdict.FUTURE, Verdict.DRAFT, Verdict.OPTED_OUT, Verdict.FILTERED)
+    missing.sort(key=lambda each: (each.verdict in routine, not each.waits))
     lines = [_line(each) for each in missing[:MAX_LEFT_OUT_LINES]]
     if (more := len(missing) - len(lines)) > 0:
         lines.append(f"and {more} more; set NEWS_SITEMAP_EXPLAIN=1 to see them all")
@@ -60,7 +66,7 @@ def summary(plan: Plan) -> str:
     clauses = [f"{listed} listed, {counts.total()} left out" + (f" ({reasons})" if reasons else "")]
     if plain := len(plan.entries) - listed:
         clauses.append(f"{plain} kept as {'a plain URL' if plain == 1 else 'plain URLs'}")
-    if plan.next_change is not None and plan.next_change < LAST_SHOWN:
+    if plan.next_change < LAST_SHOWN:
         when = datetime.fromtimestamp(plan.next_change, plan.options.zone or plan.site.timezone or UTC)
         clauses.append(f"next change {when.isoformat(' ', 'minutes')}")
     else:

@@ -21,12 +21,15 @@ from .robots import robots_change
 from .sitemap import sitemap_files
 
 
-def write(plan: Plan, folder: str | os.PathLike[str]) -> Report:
-    """Writes the sitemap, its line in robots.txt, and any article markup.
+def write(plan: Plan, folder: str | os.PathLike[str] | None = None) -> Report:
+    """Writes the sitemap, its line in robots.txt and any markup into `Site.folder`, or into `folder`.
 
     If the option `enabled` is off, it removes the sitemap and that line instead. The result holds notes and
     warnings about the files. Raises `NewsSitemapError` if a file cannot be written, or is somebody else's.
     """
+    folder = plan.site.folder if folder is None else folder
+    if folder is None:
+        raise NewsSitemapError("the site has no folder to write the sitemap into; set Site.folder")
     folder, filename = Path(folder), plan.options.filename
     files = sitemap_files(plan) if plan.options.enabled else {}
     with explaining_errors(sitemap := folder / filename):

@@ -1,5 +1,6 @@
 """`plan`: from articles to entries and verdicts. It reads no clock and no environment, and writes nothing."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date, datetime, tzinfo
@@ -48,9 +49,6 @@ class GivenArticle(Candidate):
         return replace(self._article, **lists) if lists else self._article
 
 
-_KEPT = "; kept as a plain URL"
-
-
 def plan(
     articles: Iterable[Article | Candidate], site: Site, options: Options | None = None, *, now: datetime
 ) -> Plan:
@@ -79,6 +77,11 @@ def plan(
 
     verdicts = [_explain(case, plain, context) for case in cases]
     warnings = sorted(f"{each.source}: {each.verdict}: {each.detail}" for each in verdicts if each.warns)
+    first_expiry = (
+        min((each.published.instant for each in listed), default=math.inf) + options.max_age_hours * HOUR
+    )
+    # The sitemap is public, so it must not tell when an embargoed story is due.
+    is_settled = site.nothing_scheduled and not any(each.waits for each in verdicts)
     result = Plan(
         site=context.site,
         options=options,
@@ -86,7 +89,8 @@ def plan(
         judged=verdicts,
         archive=Archive(len(archive), lambda: _explain_archive(archive, plain, context)),
         warnings=[*warnings, *mistakes(candidates, cases, entries, context)],
-        next_change=_next_change(cases, context),
+        next_change=_next_change(cases, first_expiry, context),
+        up_to_date_until=first_expiry if is_settled else None,
         needs_timezone=any(case.age and case.age.needs_timezone for case in cases),
     )
     if options.structured_data:
@@ -122,43 +126,41 @@ def _explain(case: Case, plain: dict[Candidate, Entry], context: Context) -> Exp
     if not isinstance(result, LeftOut):
         return Explanation(candidate.source, Verdict.LISTED, f"{result.published.w3c}, {result.loc}", True)
     if candidate.draft:
-        recent = any(day >= context.first_day for day in candidate.days)
-        return Explanation(candidate.source, result.verdict, result.detail, recent, recent and result.warns)
+        recent = candidate.is_scheduled or any(day >= context.first_day for day in candidate.days)
+        warns = recent and result.warns
+        return Explanation(
+            candidate.source, result.verdict, result.detail, recent, warns, candidate.is_scheduled or warns
+        )
     could_be_fresh = bool(age and not age.published and age.bad_date and age.bad_date.warns)
     recent = case.is_fresh or case.was(Verdict.FUTURE) or (could_be_fresh and case.was(Verdict.NO_PAGE))
     recent = recent or result.recent
     # An old story with an unclear date may have other faults too, but they need nobody's attention.
     warns = result.warns and (not age or case.is_fresh or could_be_fresh)
-    detail = result.detail + _KEPT * (candidate in plain)
-    return Explanation(candidate.source, result.verdict, detail, recent or warns, warns)
+    waits = case.was(Verdict.FUTURE) or (case.is_fresh and case.was(Verdict.NO_PAGE))
+    detail = _saying_if_kept(result.detail, candidate, plain)
+    return Explanation(candidate.source, result.verdict, detail, recent or warns, warns, waits)
 
 
 def _explain_archive(
     archive: Expired, plain: dict[Candidate, Entry], context: Context
 ) -> Iterator[Explanation]:
     for day, candidate in archive:
-        yield Explanation(
-            candidate.source, Verdict.EXPIRED, archive_detail(day, context) + _KEPT * (candidate in plain)
-        )
+        detail = _saying_if_kept(archive_detail(day, context), candidate, plain)
+        yield Explanation(candidate.source, Verdict.EXPIRED, detail)
 
 
-def _next_change(cases: list[Case], context: Context) -> float | None:
+def _saying_if_kept(detail: str, candidate: Candidate, plain: dict[Candidate, Entry]) -> str:
+    return f"{detail}; kept as a plain URL" if candidate in plain else detail
+
+
+def _next_change(cases: list[Case], first_expiry: float, context: Context) -> float:
     """When the first listed story expires, or the first scheduled one that could be listed falls due."""
-    now, window = context.window.now, context.window.hours * HOUR
-    soonest = min(
-        (c.result.published.instant + window for c in cases if isinstance(c.result, Entry)), default=None
-    )
-    due = [
-        (c.age.published.begins, c)
-        for c in cases
-        if c.age and c.age.published and c.age.published.begins > now
-    ]
-    for begins, (candidate, _, age) in sorted(due, key=lambda pair: pair[0]):
-        if soonest is not None and begins >= soonest:
-            break
-        article = candidate.article
-        if candidate.draft or (
-            age and isinstance(article, Article) and plain_entry(candidate, article, age, context)
-        ):
-            return begins
+    soonest = first_expiry
+    for candidate, _, age in cases:
+        if age and age.published and context.window.now < age.published.begins < soonest:
+            article = candidate.article
+            if candidate.draft or (
+                isinstance(article, Article) and plain_entry(candidate, article, age, context)
+            ):
+                soonest = age.published.begins
     return soonest

@@ -108,7 +108,7 @@ def test_flags_override_the_file(tmp_path, encoding):
     [
         ("imagse: true", ["news.yml: imagse", "'images'", "--max-age-hours: '99'"]),
         ("a: b: c", ["news.yml is not YAML", "line 1"]),
-        ("exclude: {tags: a}\nexclude: {tags: b}", ["news.yml, line 2", "'exclude' is given twice"]),
+        ("exclude: {tags: a}\nexclude: {tags: b}", ["news.yml gives 'exclude' a second time on line 2"]),
         ("exclude: [partners/]", ["news.yml: exclude", "not a mapping"]),
         ("- a", ["news.yml must be a mapping"]),
         ("publication_name: Diário".encode("cp1252"), ["news.yml is not UTF-8"]),
@@ -185,3 +185,18 @@ def test_an_exclude_that_starts_with_the_folders_own_name_is_a_warning(tmp_path)
     files = {"partners/a.html": page(dated())}
     built = build_site(tmp_path / "public", files, "--exclude-path", "public/partners/")
     assert "exclude the path 'partners/' instead" in built.warnings
+
+
+@pytest.mark.parametrize(("value", "name"), [(None, "x.xml"), ("y.xml", "y.xml")])
+def test_an_option_from_the_environment(tmp_path, monkeypatch, value, name):
+    if value:
+        monkeypatch.setenv("SITEMAP_NAME", value)
+    config = put(tmp_path / "news.yml", "filename: !ENV [SITEMAP_NAME, x.xml]")
+    assert build_one(tmp_path, page(dated()), "--config", config).status == 0
+    assert [path.name for path in tmp_path.glob("*.xml")] == [name]
+
+
+def test_a_pattern_that_yaml_takes_for_a_tag_is_not_dropped(tmp_path):
+    config = put(tmp_path / "news.yml", "exclude:\n  paths: !news/")
+    built = build_one(tmp_path, page(dated()), "--config", config)
+    assert (built.status, "in quotes" in built.log) == (2, True)

@@ -163,15 +163,17 @@ ALIASES = "images: [&a0 [x, x]" + "".join(f", &a{n + 1} [*a{n}, *a{n}]" for n in
 @pytest.mark.parametrize(
     ("config", "cause"),
     [
-        ("#" * 70_000, "64 KiB"),
-        ("[" * 60_000, "20 deep"),
+        ("#" * 2_100_000, "2 MiB"),
+        ("[" * 60_000, "nest"),
+        ("- " * 101 + "a", "100 deep"),
         (
             ALIASES
             + "".join(f"{key}: *a60\n" for key in ("language", "include", "keep_expired", "timezone")),
-            "boolean",
+            "500,000 values",
         ),
+        ("include: &a [*a]", "500,000 values"),
     ],
-    ids=["size", "depth", "aliases"],
+    ids=["size", "brackets", "dashes", "aliases", "an alias for itself"],
 )
 def test_options_past_a_limit(tmp_path, config, cause):
     file = put(tmp_path / "news.yml", config)

@@ -58,6 +58,7 @@ def test_the_page_keeps_its_encoding_and_the_headline_stays_text(tmp_path, encod
     put(tmp_path / "a.html", html.encode(encoding))
     marked = mark(tmp_path, title).decode(encoding)
     assert [node["headline"] for node in json_ld(marked)] == [title]
+    assert marked.count("<") == html.count("<") + 3  # A meta tag, and the two tags of one script.
     assert all(half in marked for half in html.split("</head>"))
 
 

@@ -1,13 +1,16 @@
 """`plan` and `write`, called as a program calls them."""
 
 import dataclasses
+import math
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
 from helpers import URL, entries, put, snapshot
 
-from news_sitemap import Article, NewsSitemapError, Options, Site, plan, write
+from news_sitemap import Article, NewsSitemapError, Options, Report, Site, Verdict, plan, write
+from news_sitemap.adapter import require_options
+from news_sitemap.output.sitemap import up_to_date_until
 
 NOW = datetime(2026, 6, 15, 12, tzinfo=UTC)
 SITE = Site(url=URL + "paper", name="Gazette", language="en-GB")
@@ -140,3 +143,45 @@ def test_a_mistake_in_the_call_is_named(articles, site, now, cause):
 )
 def test_lastmod(updated, lastmod):
     assert plan([story(updated=updated)], SITE, now=NOW).entries[0].lastmod == lastmod
+
+
+def test_the_folder_is_given_once(tmp_path):
+    put(tmp_path / "robots.txt", "User-agent: *\nDisallow: /b/")
+    result = plan([STORY, story(url="b/")], Site(URL, "Gazette", "en", folder=tmp_path), now=NOW)
+    assert isinstance(write(result), Report)
+    assert [entry["loc"] for entry in entries(tmp_path / "news-sitemap.xml")] == [URL + "a/"]
+    assert [each.verdict for each in result.verdicts] == [Verdict.LISTED, Verdict.BLOCKED]
+    with pytest.raises(NewsSitemapError, match=r"set Site\.folder"):
+        write(plan([STORY], SITE, now=NOW))
+
+
+def test_any_adapter_can_have_its_options_checked():
+    assert require_options({"timezone": "UTC", "structured_data": "yes"}).structured_data is True
+    with pytest.raises(NewsSitemapError, match=r"news_sitemap: imagse: .*'images'"):
+        require_options({"imagse": True}, where="news_sitemap")
+
+
+HOUR_LATER = datetime(2026, 6, 15, 13, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("others", "until"),
+    [
+        pytest.param([], math.inf, id="nothing fresh"),
+        pytest.param(
+            [STORY, story(url="b/", published=NOW)], "2026-06-17T01:00:00Z", id="the first to expire"
+        ),
+        pytest.param([story(url=f"{n}/") for n in range(1001)], "2026-06-17T01:00:00Z", id="an index"),
+        pytest.param([story(published=HOUR_LATER, news_sitemap=False)], None, id="a future story"),
+        pytest.param([story(page="not-built.html")], None, id="a page that is not built yet"),
+    ],
+)
+def test_the_sitemap_says_how_long_it_stays_right(tmp_path, others, until):
+    def written(**fields):
+        site = dataclasses.replace(SITE, folder=tmp_path, **fields)
+        old = story(url="old/", published=date(2020, 1, 1))
+        write(plan([old, *others], site, Options(max_age_hours=40, stylesheet=True), now=NOW))
+        return up_to_date_until((tmp_path / "news-sitemap.xml").read_bytes()[:1024])
+
+    expected = datetime.fromisoformat(until).timestamp() if isinstance(until, str) else until
+    assert (written(nothing_scheduled=True), written()) == (expected, None)

@@ -1,6 +1,5 @@
 """What a build says without being asked: the stories that it left out, and settings that are mistakes."""
 
-import gc
 from datetime import date
 
 import pytest
@@ -95,11 +94,6 @@ def test_an_encrypted_page_is_not_called_public(tmp_path):
 def test_include_is_no_mistake_while_it_leaves_out_only_what_is_excluded_anyway(tmp_path):
     rules = {"include": {"paths": ["news/"]}, "exclude": {"tags": ["Shoes"]}}
     assert publish(tmp_path, Story(**ADVERT), **rules).warnings == ""
-
-
-def test_a_build_leaves_the_garbage_collector_on(tmp_path):
-    publish(tmp_path)
-    assert gc.isenabled()
 
 
 @pytest.mark.parametrize(

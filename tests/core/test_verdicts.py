@@ -38,7 +38,7 @@ CASES = [
     ("canonical-elsewhere", {"path": "https://b.example/a/"}),
     ("no-page", {"head": None, "lang": "jp"}),
     ("listed", {"head": "<html amp><link rel=canonical href=.>"}),
-    ("duplicate", {"head": "<html amp>"}),
+    ("duplicate", {"head": "<html amp><meta name=robots content=all>"}),
     ("bad-date", {"when": "soon", "lang": "jp"}),
     ("bad-language", {"Language": "jp", "title": ""}),
     ("bad-title", {"title": " \x01"}),

@@ -285,3 +285,11 @@ def test_a_future_post_that_says_it_is_no_draft_is_already_public(blog):
     built = blog.explain()
     assert built.verdicts == {"public": "future", "held": "draft"}
     assert "already public" in built.log
+
+
+def test_an_encrypted_page_is_protected_whatever_its_theme_shows(site):
+    needs("mkdocs-encryptcontent-plugin")
+    site.plugins = [{"encryptcontent": {"global_password": "correct horse battery staple 9!"}}]
+    put(site.root / "theme/main.html", "<html><head></head><body>Members only</body></html>")
+    site.story("locked")
+    assert site.build().verdicts == {"locked": "protected"}

@@ -1,0 +1,101 @@
+"""Finds and reads a site's mkdocs.yml or zensical.toml, with neither MkDocs nor Zensical installed."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..values.errors import NewsSitemapError
+from ..values.settings import as_mapping, read_settings
+from ..values.text import quoted
+
+NAMES = ("zensical.toml", "mkdocs.yml", "mkdocs.yaml")  # Zensical reads the first of these that it finds.
+MAX_PARENTS = 20
+
+
+@dataclass(frozen=True)
+class Config:
+    file: Path
+    settings: dict[Any, Any]  # They include whatever the file inherits.
+
+    @property
+    def site_url(self) -> str:
+        return self.text("site_url", "")
+
+    @property
+    def site_dir(self) -> Path:
+        return self.file.parent / self.text("site_dir", "site")
+
+    @property
+    def docs_dir(self) -> Path:
+        return self.file.parent / self.text("docs_dir", "docs")
+
+    def text(self, key: str, default: str) -> str:
+        value = self.settings.get(key)
+        if not isinstance(value, str | None) or "\0" in (value or ""):
+            raise NewsSitemapError(f"{self.file}: {key} is {quoted(value)}; write it as text")
+        return value or default
+
+    def plugin(self, name: str) -> dict[Any, Any] | None:
+        """The plugin's options, or None if it is not listed."""
+        return next(self._instances(name, self.settings.get("plugins")), None)
+
+    def enabled_plugins(self, name: str) -> list[dict[Any, Any]]:
+        """The options of each instance that is on. A site may have several blogs, for example."""
+        instances = self._instances(name, self.settings.get("plugins"))
+        return [options for options in instances if options.get("enabled") is not False]
+
+    def _instances(self, name: str, plugins: object) -> Iterator[dict[Any, Any]]:
+        for item in plugins if isinstance(plugins, list) else [plugins]:
+            for key, options in ({item: None} if isinstance(item, str) else as_mapping(item)).items():
+                kind = str(key).rpartition("/")[2]  # A theme's name may come first, as in `material/blog`.
+                if kind == "group" and as_mapping(options).get("enabled"):
+                    yield from self._instances(name, as_mapping(options).get("plugins"))
+                elif kind == name:
+                    if not isinstance(options, dict | None):
+                        problem = f"the options of {name} are {quoted(options)}"
+                        raise NewsSitemapError(f"{self.file}: {problem}; write them as `key: value` lines")
+                    yield options or {}
+
+
+def is_sites_own(file: Path) -> bool:
+    """Whether a file is a site's configuration, and not a file of our options."""
+    return file.suffix.lower() == ".toml" or not {"site_name", "INHERIT"}.isdisjoint(read_settings(file))
+
+
+def find_config(site_dir: Path | None) -> Config | None:
+    """The file in the current folder. With `site_dir`, one there or beside it that builds into it."""
+    places = [Path()] if site_dir is None else [Path(), Path(os.path.normpath(site_dir / os.pardir))]
+    for file in filter(os.path.isfile, (place / name for place in places for name in NAMES)):
+        config = read_config(file)
+        if site_dir is None or config.site_dir.resolve() == site_dir.resolve():
+            return config
+    return None
+
+
+def read_config(file: Path, environ: Mapping[str, str] = os.environ) -> Config:
+    """`environ` gives `!ENV` its values. Raises `NewsSitemapError`."""
+    child, settings = file, read_settings(file, environ)
+    if file.suffix.lower() == ".toml":
+        return Config(file, as_mapping(settings.get("project", settings)))
+    seen = {file.resolve()}
+    while (name := settings.pop("INHERIT", None)) is not None:
+        parent = Path(os.path.normpath(child.parent / str(name)))
+        if not os.path.isfile(parent):
+            raise NewsSitemapError(f"{child}: INHERIT names {quoted(name)}, which is not a file; correct it")
+        if parent.resolve() in seen or len(seen) > MAX_PARENTS:
+            problem = f"INHERIT leads in a circle, or through over {MAX_PARENTS} files"
+            raise NewsSitemapError(f"{child}: {problem}; remove it from this file")
+        seen.add(parent.resolve())
+        child, settings = parent, _merged(read_settings(parent, environ), settings)
+    return Config(file, settings)
+
+
+def _merged(parent: dict[Any, Any], child: dict[Any, Any]) -> dict[Any, Any]:
+    """MkDocs merges mappings, but replaces lists."""
+    merged = parent | child
+    for key, value in child.items():
+        if isinstance(value, dict) and isinstance(parent.get(key), dict):
+            merged[key] = _merged(parent[key], value)
+    return merged
