@@ -1,178 +1,161 @@
-"""Translates MkDocs' pages into the core's candidates."""
+"""Translates MkDocs' pages into the core's candidates.
 
+Material's plugins have keys that vary, as in `material/blog #2` and `materialx/blog`, so its posts and its
+listings are known by their shape.
+"""
+
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
+from copy import copy
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from mkdocs.structure.files import File
+from mkdocs.utils.meta import get_data
 
-from news_sitemap import Article, Options
+from news_sitemap import Options
 from news_sitemap.adapter import (
-    Author,
     FrontMatter,
-    FrontMatterCandidate,
     LeftOut,
     Recovered,
     Verdict,
-    as_date,
-    first_heading,
     is_stamped_utc,
-    lead_image,
-    written_day,
+    recover_front_matter,
 )
+from news_sitemap.mkdocs_site.blog import SCHEDULED
+from news_sitemap.mkdocs_site.stories import EXCLUDED, HOME_PAGES, BuiltPage, Story, dates_in
 
-from . import material, static_i18n
-from .edition import Edition
-from .source_files import SourceFile
+from . import static_i18n
+from .edition import Edition, is_listing
 
-_NOT_A_POST = "it is not a post of the blog; to list it too, give it news_sitemap: true"
+_STATED_UTC = r":\d\d(?:\.\d*)?\s*(?:Z|[+-]00?\b|[+-]0000)"
 
 
 def candidates(editions: list[Edition], options: Options) -> Iterator["MkDocsArticle"]:
     for edition in editions:
         for file in edition.files:
-            if file.is_documentation_page() and not _is_home(file) and not material.is_listing(file.page):
+            is_story = file.is_documentation_page() and not is_listing(file.page)
+            if is_story and static_i18n.source_paths(file)[-1] not in HOME_PAGES:
                 yield MkDocsArticle(file, edition, options)
 
 
-def _is_home(file: File) -> bool:
-    return static_i18n.source_paths(file)[-1] in ("index.md", "README.md")
-
-
-def _why_unpublished(file: File, edition: Edition) -> LeftOut | None:
-    if material.is_post(file.page):
-        if draft := edition.blogs.draft(file.page):
-            return draft
-    elif file.src_uri.startswith(edition.blogs.post_folders) and static_i18n.is_managed(file):
-        return LeftOut(Verdict.DRAFT, "Material's blog builds no posts beside static-i18n")
-    if file.inclusion.is_excluded() or not file.page:
-        return LeftOut(Verdict.DRAFT, "draft_docs or exclude_docs leaves it out")
-    return None
-
-
-class MkDocsArticle(FrontMatterCandidate):
+class MkDocsArticle(Story):
     def __init__(self, file: File, edition: Edition, options: Options) -> None:
-        self.file, self._edition, self._options = file, edition, options
+        is_post = hasattr(file.page, "excerpt")
+        super().__init__(file.src_uri, edition.site, options, is_post=is_post, has_blog=bool(edition.blogs))
+        self.file, self._edition = file, edition
         self._page: Any = file.page
-        self.source = file.src_uri
-        self.draft = _why_unpublished(file, edition)
-        self.is_scheduled = self.draft is material.SCHEDULED
+        self.draft = self._why_unpublished()
+        self.is_scheduled = self.draft is SCHEDULED
         if static_i18n.is_fallback_copy(file):
-            self.copy_in = edition.language
-        if self._page and (day := written_day(self._date_at_a_glance(), options.date_format)):
-            self.days = (day,)
+            self.copy_in = edition.site.language or ""
+        if self._page:
+            # `--dirty` does not read the pages that have not changed.
+            self._is_unread = self.keeps_its_tags = self._page.content is None and not self.draft
+            # If MkDocs lost the page's own date, an inherited one may stand in its place.
+            is_sure = is_post or self.draft or not (self._is_unread or self._inherits)
+            self.glance_at(FrontMatter(self._page.meta) if is_sure else self.front_matter)
+
+    def _why_unpublished(self) -> LeftOut | None:
+        blog = next((blog for blog in self._edition.blogs if blog.holds(self.source)), None)
+        if blog and self.is_post:
+            # `mkdocs serve` builds drafts too, so the file does not tell.
+            if draft := blog.why_draft(self._page.config["draft"], self._page.config.date.created):
+                return draft
+        elif blog and static_i18n.is_managed(self.file):
+            return LeftOut(Verdict.DRAFT, "Material's blog builds no posts beside static-i18n")
+        return EXCLUDED if self.file.inclusion.is_excluded() or not self._page else None
 
     @property
     def paths(self) -> Sequence[str]:
         return static_i18n.source_paths(self.file)
 
-    def is_dated(self) -> bool:
-        return bool(self._page) and not self.draft and self._date_at_a_glance() is not None
-
     def read_front_matter(self) -> FrontMatter:
         if not self._page:
             return FrontMatter({})
         if self._is_unread:
-            return self._source.as_written(with_hooks=True)
-        values, problem, _ = self._source.lost or Recovered({})
-        return FrontMatter(self._page.meta, values, problem=problem)
+            return self._as_written(with_hooks=True)
+        lost = self._lost or Recovered({})
+        return FrontMatter(self._page.meta, lost.values, problem=lost.problem)
 
-    def load(self) -> Article | LeftOut:
-        file, edition, options = self.file, self._edition, self._options
-        published, updated = self._dates() if self._page else (None, None)
-        left_out = (
-            [LeftOut(Verdict.PROTECTED, "it has a password")] if self.source in edition.encrypted else []
+    def written_dates(self) -> tuple[object, object]:
+        """Material's blog gives the offset UTC to every date that was written with none."""
+        if not self.is_post:
+            return super().written_dates()
+        key = self.options.date_key
+        created, updated = dates_in(
+            FrontMatter(self._page.meta) if self._is_unread else self.front_matter, key
         )
-        if published is None:
-            undated = self.undated(
-                f"its front matter has no {options.date_key}, nor {options.date_key}.created"
-            )
-            if not self.front_matter.get("googlebot-news"):
-                return undated
-            # It is no article, but its page must still get the tag that it asks for.
-            left_out.append(undated)
+        if not is_stamped_utc(created) and not is_stamped_utc(updated):
+            return created, updated
+        # Searching the source is cheaper than parsing it.
+        if self._inherits or re.search(_STATED_UTC, self._edition.source_text(self.file)):
+            created_as_written, updated_as_written = dates_in(self._as_written(with_hooks=False), key)
+            return created_as_written or created, updated_as_written
+        return _without_stamp(created), _without_stamp(updated)
+
+    def built_page(self) -> BuiltPage:
+        file, edition = self.file, self._edition
         owner = edition.last_writers.get(file.dest_uri, file)
-        wants_image = options.images or options.structured_data
-        return self.describe(
+        is_encrypted = self.source in edition.encrypted
+        return BuiltPage(
             url=edition.url_of(self._page.url),
-            page=file.abs_dest_path if owner is file else None,
-            page_source="" if owner is file else owner.src_uri,
-            published=published or "",
-            updated=updated,
+            file=file.abs_dest_path if owner is file else None,
+            content=self._page.content or "",  # `--dirty` rebuilds every page whose headline we need.
+            title=self._page.title or "",
+            opens_with_heading=bool(self._lost and self._lost.body.lstrip().startswith("# ")),
+            other_source="" if owner is file else owner.src_uri,
             language=static_i18n.language_of(file, in_main_site=edition.is_main),
-            authors=self._authors() if options.structured_data else (),
-            image=lead_image(self, edition.url, edition.static_url) if wants_image else None,
-            left_out=left_out,
-            not_news=_NOT_A_POST if edition.blogs.post_folders and not material.is_post(self._page) else "",
-            site_name=edition.name,
-            title_html=self._title(),
+            left_out=[LeftOut(Verdict.PROTECTED, "it has a password")] if is_encrypted else [],
         )
+
+    def static_url(self, path: str) -> str | None:
+        return self._edition.static_url(path)
+
+    def post_authors(self) -> Sequence[Mapping[str, Any]]:
+        return list(self._page.authors)
 
     @property
-    def _is_unread(self) -> bool:
-        """`--dirty` does not read the pages that have not changed."""
-        return self._page.content is None and not self.draft
+    def _inherits(self) -> bool:
+        """Whether a `.meta.yml` file has added to the page's front matter."""
+        return bool(self._page.meta.get("__extends"))
 
     @cached_property
-    def _source(self) -> SourceFile:
-        return SourceFile(self._page, self._edition)
+    def _in_source(self) -> tuple[dict[str, Any], Recovered | None]:
+        text = self._edition.source_text(self.file)
+        _, meta = get_data(text)
+        return meta, None if meta else recover_front_matter(text)
 
-    def _date_at_a_glance(self) -> date | str | None:
-        meta = self._page.meta
-        # If MkDocs lost the page's own date, an inherited one may stand in its place.
-        is_sure = (
-            material.is_post(self._page)
-            or self.draft
-            or not (self._is_unread or material.inherits(self._page))
-        )
-        return self._as_date(
-            (FrontMatter(meta) if is_sure else self.front_matter).date(self._options.date_key)
-        )
-
-    def _dates(self) -> tuple[date | str | None, date | str | None]:
-        """The dates of publication and of the last update, as they were written."""
-        key, is_post = self._options.date_key, material.is_post(self._page)
-        found = FrontMatter(self._page.meta) if is_post and self._is_unread else self.front_matter
-        created, updated = found.date(key), found.date(key, "updated")
-        if is_post and (is_stamped_utc(created) or is_stamped_utc(updated)):
-            if self._source.may_state_utc() or material.inherits(self._page):
-                written = self._source.as_written(with_hooks=False)
-                created, updated = written.date(key) or created, updated and written.date(key, "updated")
-            else:
-                created, updated = material.without_stamp(created), material.without_stamp(updated)
-        return self._as_date(created), self._as_date(updated)
-
-    def _as_date(self, value: object) -> date | str | None:
-        if value is None:
+    @cached_property
+    def _lost(self) -> Recovered | None:
+        """MkDocs silently drops all the front matter, for one bad line or for a blank line before it."""
+        if self.is_post:
+            return None  # The blog refuses such a post, and stops the build.
+        # What MkDocs drops stays in the Markdown, so most sources need not be read again.
+        markdown = self._page.markdown
+        if markdown is not None and not re.search(r"--|\+\+|[–—]\s*\n", markdown[:2048]):
             return None
-        # YAML has read `2026-10-03` as a date already, but `date_format` may mean it in another order.
-        return str(as_date(value)) if self._options.date_format else as_date(value)
+        _, lost = self._in_source
+        return lost
 
-    def _title(self) -> object:
-        """The headline that readers see, as HTML."""
-        if self._page.content is None:
-            return ""  # `--dirty` rebuilds every page whose headline we need.
-        heading, opens_the_page = first_heading(self._page.content)
-        if lost := self._source.lost:  # The lost front matter is shown as text, above the heading.
-            opens_the_page = lost.body.lstrip().startswith("# ")
-        if heading and opens_the_page:
-            return heading
-        title = self.front_matter.get("title")
-        # mkdocs-macros expands the page's title, but not the one in its front matter.
-        if isinstance(title, str) and ("{{" in title or "{%" in title):
-            title = self._page.title
-        return title if title is not None else heading or self._page.title
+    def _as_written(self, *, with_hooks: bool) -> FrontMatter:
+        """The source's front matter, with what `.meta.yml` files and, if asked, hooks add to it."""
+        own, lost = self._in_source
+        config, stand_in = self._edition.config, copy(self._page)
+        stand_in.meta, stand_in.markdown = {}, self._page.markdown or ""
+        # The meta plugin gets none of the page's own values, because it stops on a type that differs.
+        self._run(stand_in, [name for name in config.plugins if name.rpartition("/")[2] == "meta"])
+        inherited, stand_in.meta = dict(stand_in.meta), dict(own)
+        self._run(stand_in, list(config["hooks"]) if with_hooks else [])
+        return FrontMatter(inherited, stand_in.meta, lost.values if lost else {})
 
-    def _authors(self) -> list[Author]:
-        if material.is_post(self._page):
-            return material.authors(self._page)
-        several = self.front_matter.get("authors")
-        if isinstance(several, str):
-            several = several.split(";" if ";" in several else ",")
-        written = self.front_matter.get("author") if several is None else several
-        found = []
-        for each in written if isinstance(written, list) else [written]:
-            fields = FrontMatter(each if isinstance(each, Mapping) else {"name": each})
-            found += [Author(name, *fields.texts("url")[:1]) for name in fields.texts("name")]
-        return found
+    def _run(self, page: Any, plugin_names: list[str]) -> None:
+        config, files = self._edition.config, self._edition.files
+        for plugin in map(config.plugins.get, plugin_names):
+            if plugin and hasattr(plugin, "on_page_markdown"):
+                plugin.on_page_markdown(page.markdown, page=page, config=config, files=files)
+
+
+def _without_stamp(value: object) -> object:
+    return value.replace(tzinfo=None) if isinstance(value, datetime) and is_stamped_utc(value) else value

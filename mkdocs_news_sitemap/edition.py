@@ -1,33 +1,42 @@
 """The site in one language. A nested build for another language rewrites the one shared config."""
 
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
-from news_sitemap.adapter import BadValue, absolute_url, decode_source, read_bytes, site_root, title_text
+from news_sitemap.adapter import BadValue, absolute_url, decode_source, read_bytes, site_root
+from news_sitemap.mkdocs_site.blog import Blog
+from news_sitemap.mkdocs_site.stories import describe_site
 
-from . import material, static_i18n
+from . import static_i18n
+
+
+def is_listing(page: object) -> bool:
+    """Whether it is the index of Material's blog, or one of its archive, category or author pages."""
+    return hasattr(page, "posts") and hasattr(page, "views")
 
 
 class Edition:
-    def __init__(self, config: MkDocsConfig, files: Files) -> None:
-        self.config, self.files = config, files
+    def __init__(self, config: MkDocsConfig, files: Files, docs_dir: str) -> None:
+        """`docs_dir` is the user's own setting. Another plugin may have pointed it at a temporary folder."""
+        self.config, self.files, self._docs_dir = config, files, docs_dir
         self.is_main = not static_i18n.is_nested_build(config)
-        self.site_url, self.url = config.site_url or "", site_root(config.site_url) or ""
-        self.name = title_text(config.site_name)
-        # `locale` is an object, so it is turned into text.
-        theme_language = material.theme_language(config) or str(config.theme["locale"])
-        self.language = static_i18n.current_language(config) or theme_language
-        self.blogs = material.Blogs(config)
+        self.url = site_root(config.site_url) or ""
+        site = describe_site(config.site_url or "", config.site_name, config.theme, config.site_dir, docs_dir)
+        self.site = replace(site, language=static_i18n.current_language(config) or site.language)
+        plugins: list[Any] = list(config.plugins.values())
+        self.blogs = [Blog(each.config) for each in plugins if hasattr(getattr(each, "blog", None), "posts")]
         # mkdocs-encryptcontent takes this attribute away again before the build ends.
         self.encrypted = {file.src_uri for file in files if hasattr(file.page, "encryptcontent")}
         self.generated_sources: dict[str, str] = {}
 
-    def keep_generated_sources(self, docs_dir: str) -> None:
+    def keep_generated_sources(self) -> None:
         """Reads the sources that plugins made outside `docs_dir`, which they delete before we write."""
         for file in self.files.documentation_pages():
-            if file.src_dir != docs_dir and file.abs_src_path and not material.is_listing(file.page):
+            if file.src_dir != self._docs_dir and file.abs_src_path and not is_listing(file.page):
                 self.generated_sources[file.src_uri] = self.source_text(file)
 
     def source_text(self, file: File) -> str:

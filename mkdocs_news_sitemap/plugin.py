@@ -1,9 +1,12 @@
 """Handles MkDocs' events, and prints the report through MkDocs' log."""
 
 import logging
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +18,10 @@ from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
-from news_sitemap import NewsSitemapError, Options, Site
-from news_sitemap.adapter import parse_options, printable, run, site_root
+from news_sitemap import NewsSitemapError, Options
+from news_sitemap.adapter import parse_options, printable, read_clock, site_root
+from news_sitemap.mkdocs_site.stories import write_sitemap
+from news_sitemap.pages.our_tags import MARK
 
 from . import static_i18n
 from .articles import candidates
@@ -53,14 +58,12 @@ class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
     @event_priority(-150)  # After the plugins that add pages.
     def on_nav(self, nav: Any, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._dirty and self._options.enabled:
-            from .dirty_builds import rebuild_needed_pages
-
             with _as_plugin_error():
-                rebuild_needed_pages(Edition(config, files), self._options)
+                _rebuild_needed_pages(Edition(config, files, self._docs_dir), self._options)
 
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
-        edition = Edition(config, files)
-        edition.keep_generated_sources(self._docs_dir)
+        edition = Edition(config, files, self._docs_dir)
+        edition.keep_generated_sources()
         self._editions.append(edition)
 
     # We write last, so that we see the pages of every language, and what other plugins did to them.
@@ -69,22 +72,29 @@ class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
         if static_i18n.is_nested_build(config):
             return
         editions, self._editions = self._editions, []
-        site = Site(
-            url=editions[0].site_url,
-            name=editions[0].name,
-            language=editions[0].language,
-            folder=config.site_dir,
-            content_folder=Path(self._docs_dir).name,
-            public_url=_configured_url(config) if self._serving else None,
-            nothing_scheduled=True,
-            setting_names={"url": "site_url"},
-        )
+        site = replace(editions[0].site, public_url=_configured_url(config) if self._serving else None)
         with _as_plugin_error():
-            report = run(candidates(editions, self._options), site, self._options)
+            stories = list(candidates(editions, self._options)) if self._options.enabled else []
+            report = write_sitemap(stories, site, self._options)
         for note in report.notes:
             log.info("%s", _line(note))
         for warning in report.warnings:
             log.warning("%s", _line(warning))
+
+
+def _rebuild_needed_pages(edition: Edition, options: Options) -> None:
+    """`--dirty` skips a page that is newer than its source, so this gives each needed page an old time."""
+    # The window is two days at most, and a story's own zone may add another.
+    first_day = (read_clock() - timedelta(days=3)).date()
+    for story in candidates([edition], options):
+        page = Path(story.file.abs_dest_path)
+        is_recent = story.is_dated and (not story.days or max(story.days) >= first_day)
+        with suppress(OSError):  # A page that does not exist yet is built anyway.
+            lacks_markup = (
+                story.is_dated and options.structured_data and MARK.encode() not in page.read_bytes()
+            )
+            if not story.draft and (is_recent or lacks_markup or story.may_ask_for_a_tag()):
+                os.utime(page, (0, 0))
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
-from itertools import chain, repeat
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -26,17 +25,19 @@ from . import dates
 from .dates import Header
 from .edition import Edition, homes
 
+_NEWS_RULE_KEYS = frozenset(("googlebot-news", "googlebot_news", "googlebot news", "googlebotnews"))
 _SCHEDULED = LeftOut(Verdict.DRAFT, "scheduled: WITH_FUTURE_DATES holds it until its date")
 
 
 def candidates(editions: list[Edition], options: Options) -> Iterator[Candidate]:
     home_of = homes(editions)
     for edition in editions:
-        drafts = [(content, _why_unpublished(content, edition)) for content in edition.unpublished()]
-        for content, draft in chain(zip(edition.published(), repeat(None)), drafts):
+        published = edition.published()
+        for number, content in enumerate(published + edition.unpublished()):
             candidate = PelicanArticle(content, edition, options)
-            if draft:
-                candidate.draft, candidate.is_scheduled = draft, draft is _SCHEDULED
+            if number >= len(published):
+                candidate.draft = _why_unpublished(content, edition)
+                candidate.is_scheduled = candidate.draft is _SCHEDULED
             if home_of and home_of[content.source_path] is not edition:
                 candidate.copy_in = edition.language
             yield candidate
@@ -67,6 +68,11 @@ class PelicanArticle(FrontMatterCandidate):
         if not dates.may_be_default(content):
             self.days = dates.possible_days(content.metadata.get("date"), edition.today, options.date_format)
 
+    def may_ask_for_a_tag(self) -> bool:
+        # A key that Pelican's reader did not reach is at the start of the text.
+        in_text = "googlebot" in (self.content._content or "")[:1024].lower()
+        return in_text or not _NEWS_RULE_KEYS.isdisjoint(self.content.metadata)
+
     def read_front_matter(self) -> FrontMatter:
         metadata = self.content.metadata
         lost = self._read_header().lost_keys() if metadata.get("reader") == "markdown" else {}
@@ -96,7 +102,10 @@ class PelicanArticle(FrontMatterCandidate):
             # A source that only a subsite has is in that subsite's language.
             language=None if edition.is_main else edition.language,
             authors=self._authors() if options.structured_data else (),
-            image=lead_image(self, edition.url, edition.static_url) if wants_image else None,
+            image=lead_image(self, edition.url, edition.static_url, options.image_key)
+            if wants_image
+            else None,
+            text_html=content.get_content(edition.settings["SITEURL"]) if wants_image else "",
             site_name=edition.name,
             timezone=ZoneInfo(zone) if zone else edition.zone,
             **self._address(),
@@ -118,7 +127,8 @@ class PelicanArticle(FrontMatterCandidate):
         """The article's URL and page, or the reason why that URL does not lead to its page."""
         edition = self._edition
         link, file = edition.address(self.content)
-        url, served = page_address(link, file, edition.url)
+        # Nothing links to a draft, so only its file tells where it can be read.
+        url, served = page_address("" if self.draft else link, file, edition.url)
         if served is None:
             reason = LeftOut(Verdict.CANONICAL_ELSEWHERE, f"{url} is on another site")
         elif not file:
@@ -174,4 +184,6 @@ def misread_schedules(candidates: Iterable[Candidate], options: Options) -> Iter
             if len(instants) == 2 and max(instants) > time.time():
                 problem = f"Pelican publishes it at {taken.isoformat()}, and not at {meant.isoformat()}"
                 fix = f"write its Date in that form, because Pelican misreads '{article.published}'"
+                if dates.lost_its_time(meant, taken):
+                    fix = "put its date in quotes, because its reader drops the time of day"
                 yield f"{candidate.source}: {problem}; {fix}"

@@ -41,7 +41,7 @@ class Header:
         for match in re.finditer(_META_TAG, self._text) if self._text.startswith("<") else lines:
             if match[1].lower() == key:
                 texts = (match[2] + match[3], match[2]) if match[3] else (unescape(match[2]),)
-                return [" ".join(text.split()) for text in texts]
+                return [" ".join(text.partition(" #")[0].split()) for text in texts]  # YAML allows a comment.
         return []
 
     def lost_keys(self) -> dict[Any, Any]:
@@ -92,7 +92,12 @@ def _reads_as(text: str, value: datetime) -> bool:
         clock_time = parse(text, default=datetime.combine(value.date(), time()), ignoretz=True)
     except (ValueError, OverflowError):
         return False
-    return clock_time == value.replace(tzinfo=None)
+    return clock_time == value.replace(tzinfo=None) or lost_its_time(clock_time, value)
+
+
+def lost_its_time(written: datetime, value: datetime) -> bool:
+    """Whether a reader has cut the author's time down to its day, as pelican-myst-reader does."""
+    return value.time() == time() != written.time() and value.date() == written.date()
 
 
 def in_site_order(text: str, value: datetime, month_first_separators: set[str]) -> str:

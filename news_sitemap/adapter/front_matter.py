@@ -16,7 +16,7 @@ from ..values.text import as_boolean, as_list, is_scalar, quoted, unquoted
 
 class FrontMatter:
     def __init__(self, *layers: Mapping[Any, object], problem: str = "") -> None:
-        """A later layer adds to an earlier list, and replaces any other value.
+        """A later layer adds to an earlier list or mapping, and replaces any other value.
 
         `problem` says why the generator could not read the front matter, if it could not.
         """
@@ -26,6 +26,8 @@ class FrontMatter:
             for key, value in layer.items():
                 if isinstance(earlier := self._values.get(key := _fold(key)), list):
                     value = earlier + as_list(value)
+                elif isinstance(earlier, Mapping) and isinstance(value, Mapping):
+                    value = {**earlier, **value}
                 self._values[key] = value
 
     def get(self, *keys: str) -> object:
@@ -40,19 +42,20 @@ class FrontMatter:
         """Whether it has one of these keys, which come from `key_set`."""
         return not keys.isdisjoint(self._values)
 
-    def date(self, dotted_key: str, event: str = "created") -> object:
-        """The date under a key such as `story.published`.
-
-        If the value is a mapping, as in Material's `date: {created: ..., updated: ...}`, `event` is used.
-        """
-        first, *rest = dotted_key.removesuffix(".created").split(".")
+    def nested(self, dotted_key: str) -> object:
+        """The value under a key such as `story.published`."""
+        first, *rest = dotted_key.split(".")
         value = self.get(first)
-        for key in [*rest, event]:
-            if isinstance(value, Mapping):
-                value = value.get(key) or FrontMatter(value).get(key)
-            elif key != "created":
-                return None
+        for key in rest:
+            value = FrontMatter(value).get(key) if isinstance(value, Mapping) else None
         return value
+
+    def date(self, dotted_key: str, event: str = "created") -> object:
+        """`event` is used if the value is a mapping, as in Material's `date: {created: ...}`."""
+        value = self.nested(dotted_key.removesuffix(".created"))
+        if isinstance(value, Mapping):
+            return value.get(event) or FrontMatter(value).get(event)
+        return value if event == "created" else None
 
     def flag(self, key: str) -> bool | None:
         """None if the key is absent, or if its value is not a boolean, which `flag_problem` reports."""
@@ -93,7 +96,7 @@ def _fold(key: Hashable) -> str:
 
 
 _CANONICAL_KEYS = ("canonical", "canonical_url", "external_canonical")
-_RULE_KEYS = key_set("draft", "password", "noindex", *CRAWLERS, *_CANONICAL_KEYS)
+_RULE_KEYS = key_set("draft", "password", "noindex", "max-image-preview", *CRAWLERS, *_CANONICAL_KEYS)
 
 
 class FrontMatterCandidate(Candidate):
@@ -151,11 +154,12 @@ class FrontMatterCandidate(Candidate):
         except BadValue as error:
             title = ""
             reasons.append(LeftOut(Verdict.BAD_TITLE, str(error), warns=True))
-        stated = front_matter.get("lang", "language")
+        if kinds := front_matter.texts("schema_type"):
+            fields["schema_type"] = None if front_matter.flag("schema_type") is False else kinds[0]
         return Article(
             title=title,
             source=self.source,
-            language=language if stated is None else "no" if stated is False else as_text(stated),
+            language=as_language(front_matter.get("lang", "language")) or language,
             left_out=reasons,
             **fields,
         )
@@ -164,6 +168,12 @@ class FrontMatterCandidate(Candidate):
 def as_text(value: object) -> str:
     """A value of any type as text. A list or a mapping is shortened, since it is only shown in a message."""
     return str(value) if is_scalar(value) else quoted(value)
+
+
+def as_language(value: object) -> str | None:
+    if value is False:
+        return "no"  # YAML reads the code of Norwegian as a boolean.
+    return None if value is None else as_text(value)
 
 
 def as_date(value: object) -> date | str:
@@ -183,7 +193,14 @@ def _reasons(front_matter: FrontMatter) -> Iterator[LeftOut]:
 
 
 def _robots(front_matter: FrontMatter) -> list[tuple[str, str]]:
-    return [(crawler, ", ".join(rules)) for crawler in CRAWLERS if (rules := front_matter.texts(crawler))]
+    found = [("robots", f"max-image-preview:{size}") for size in front_matter.texts("max-image-preview")]
+    for crawler in CRAWLERS:
+        # YAML reads a rule that has a value, such as `max-image-preview: none`, as a mapping.
+        mappings = (each for each in as_list(front_matter.get(crawler)) if isinstance(each, Mapping))
+        with_values = [f"{name}:{as_text(value)}" for each in mappings for name, value in each.items()]
+        if rules := front_matter.texts(crawler) + with_values:
+            found.append((crawler, ", ".join(rules)))
+    return found
 
 
 def _canonicals(front_matter: FrontMatter) -> list[str]:
@@ -195,7 +212,6 @@ def _canonicals(front_matter: FrontMatter) -> list[str]:
 
 
 MAX_LENGTH = 64 * 1024
-MAX_DEPTH = 100
 _BOUNDARY = r"(?m)^(?:-{3,}|\.{3})[ \t]*\r?$"
 # An opening line that is nearly right: after a comment, too short, turned into a dash, or TOML's `+++`.
 _NEAR_OPENING = r"(?s)(?:<!--.*?-->\s*)?+(?:[-+]{2,}+|-*+[–—][-–—]*+)[ \t]*\r?\n"
@@ -251,10 +267,10 @@ def _load(text: str, *, as_text: bool = False) -> object:
     import yaml
     from frontmatter.default_handlers import YAMLHandler
 
-    # The parser slows down sharply with depth.
-    if re.search(rf"(?:[\[{{][^\[\]{{}}]*+){{{MAX_DEPTH}}}", text):
-        return None
+    from ..values.settings import SafeLoader, refuse_large_yaml
+
     try:
-        return YAMLHandler().load(text, Loader=yaml.BaseLoader if as_text else yaml.SafeLoader)
-    except (yaml.YAMLError, ValueError, RecursionError, LookupError, AttributeError, TypeError):
+        refuse_large_yaml(text)
+        return YAMLHandler().load(text, Loader=yaml.BaseLoader if as_text else SafeLoader)
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError, TypeError):
         return None

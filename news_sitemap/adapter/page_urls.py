@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from ..values.text import as_list
+from ..values.text import as_list, unquoted
 from ..values.urls import (
     absolute_url,
     decode_path,
@@ -44,11 +44,23 @@ _KEYS = ("image", "images", "cover", "cover_image", "featured_image", "og_image"
 
 
 def lead_image(
-    candidate: FrontMatterCandidate, site_url: str, url_of: Callable[[str], str | None]
+    candidate: FrontMatterCandidate,
+    site_url: str,
+    url_of: Callable[[str], str | None],
+    key: str | None = None,
 ) -> str | None:
-    """`url_of` gives the URL of a file below the content folder, if the generator published that file."""
-    if not (written := _written(candidate.front_matter)):
-        return None
+    """`url_of` gives the URL of a file below the content folder, if the generator published that file.
+
+    `key` is tried before the usual keys.
+    """
+    values = map(candidate.front_matter.nested, (key, *_KEYS) if key else _KEYS)
+    paths = filter(None, (_first_path(value) for value in values if value))
+    return next(filter(None, (_url_of(path, candidate, site_url, url_of) for path in paths)), None)
+
+
+def _url_of(
+    written: str, candidate: FrontMatterCandidate, site_url: str, url_of: Callable[[str], str | None]
+) -> str | None:
     if written.startswith("//") or re.match(r"[a-zA-Z][a-zA-Z+.-]*:", written):
         return absolute_url(written, site_url)
     # Pelican's link syntax, as in `{static}/a.jpg`, names a source file.
@@ -62,9 +74,10 @@ def lead_image(
     return url_in_site(written, site_url) if written.startswith("/") else None
 
 
-def _written(front_matter: FrontMatter) -> str:
-    for value in as_list(front_matter.get(*_KEYS))[:1]:
-        nested = FrontMatter(value if isinstance(value, Mapping) else {"url": value})
-        for text in nested.texts("url", "src", "path", "image"):
-            return text
-    return ""
+def _first_path(value: object) -> str:
+    first = as_list(value)[0]
+    texts = FrontMatter(first if isinstance(first, Mapping) else {"url": first}).texts(
+        "url", "src", "path", "image"
+    )
+    # A comma alone may be a part of a URL, as in `w_800,h_600`.
+    return unquoted(re.split(r",\s", texts[0])[0]) if texts else ""

@@ -27,7 +27,8 @@ def run(articles: Iterable[Article | Candidate], site: Site, options: Options) -
     explain = explain_is_set() or options.explain
     result = plan(articles, site, options, now=read_clock())
     notes, warnings = write(result)
-    notes += verdict_lines(result, explain=explain) + doubtful_language(result) + _add_to_job_summary(result)
+    notes += [*verdict_lines(result, explain=explain), *result.notes, *doubtful_language(result)]
+    notes += _add_to_job_summary(result)
     return Report([*notes, summary(result)], [*result.warnings, *warnings])
 
 

@@ -45,6 +45,7 @@ class LeftOut(NamedTuple):
 class Author(NamedTuple):
     name: str
     url: str | None = None  # The author's own page. It may be relative to the site's URL.
+    is_organization: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,8 @@ class Article:
     page_source: str = ""  # The other source that the page at its URL was built from, if there is one.
     site_name: str | None = None  # For a translation whose site has another name.
     timezone: tzinfo | None = None  # For an article whose zone is not the site's.
+    schema_type: str | None = "NewsArticle"  # With None, or no kind of Article, its page gets no JSON-LD.
+    text_html: str = ""  # The story's own text. Its first picture serves if nothing names a lead image.
 
 
 @dataclass(frozen=True)
@@ -113,6 +116,7 @@ class Candidate(ABC):
     # The dates that something gives it but that do not count, each with a clause that says so. If one is
     # inside the window, an `undated` or `expired` article gets a line. `load` may set this.
     unused_dates: Sequence[tuple[date, str]] = ()
+    keeps_its_tags: bool = False  # Its page was not built again, and `load` cannot tell all that it shows.
     loaded: Article | LeftOut | None = None  # The result of `load`, once the core has asked for it.
 
     @abstractmethod
@@ -124,6 +128,10 @@ class Candidate(ABC):
         if self.loaded is None:
             self.loaded = self.load()
         return self.loaded
+
+    def may_ask_for_a_tag(self) -> bool:
+        """Whether it may have a `googlebot-news` rule. Override this to have an old article loaded for it."""
+        return isinstance(self.loaded, Article) and bool(self.loaded.robots)
 
     # `include` and `exclude` read the properties below, in a quiet week for the whole archive.
     # Override them if they can be had more cheaply than by loading.

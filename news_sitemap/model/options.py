@@ -124,6 +124,10 @@ def _names(value: object) -> str | dict[str, str]:
     return by_code | {language_tag(tag): _name(name) for tag, name in value.items()}
 
 
+def _list_of_names(value: object) -> tuple[str, ...]:
+    return tuple(map(_text, as_list(value)))
+
+
 def _language(value: object) -> str:
     language_code(value)
     return language_tag(value)
@@ -207,6 +211,10 @@ class Options:
     images: bool = _option(False, as_boolean, "Add each article's lead image.")
     stylesheet: bool = _option(False, as_boolean, "Make the file readable in a browser.")
     structured_data: bool = _option(False, as_boolean, "Add markup to articles' pages.", build=_PLUGINS_ONLY)
+    image_key: str | None = _option(None, _text, "The front-matter key of the image.", build=_PLUGINS_ONLY)
+    organizations: Sequence[str] | None = _option(
+        None, _list_of_names, "The authors that are not people.", build=_PLUGINS_ONLY
+    )
     explain: bool = _option(False, as_boolean, "Print every article's verdict.")
     timezone: tzinfo | str | None = _option(
         None,

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from os import PathLike
 from typing import Any, NamedTuple
 
+from ..pages.our_tags import PageFile
 from ..values.dates import Published
 from .article import Site, Verdict
 from .options import Options
@@ -40,11 +40,11 @@ class Explanation(NamedTuple):
 
 
 class Markup(NamedTuple):
-    """What one page should have in its head. Whatever the page already has is not added again."""
+    """The tags that one page should have from us. They replace any that we gave it earlier."""
 
-    file: str | PathLike[str]
-    url: str
-    json_ld: dict[str, Any] | None = None
+    source: str
+    page: PageFile
+    json_ld: Sequence[dict[str, Any]] = ()
     large_previews: bool = False
     news_noindex: bool = False
 
@@ -63,7 +63,8 @@ class Plan(NamedTuple):
     judged: Sequence[Explanation] = ()  # The verdicts of the articles that were judged one by one.
     archive: Archive = Archive()
     warnings: Sequence[str] = ()
-    markup: Sequence[Markup] = ()
+    notes: Sequence[str] = ()
+    markup: Callable[[], Iterable[Markup]] = tuple  # `write` calls it, so that each page is read in its turn.
     next_change: float = math.inf  # When a story next expires or falls due, in POSIX seconds.
     # Until when the sitemap stays right. It is infinite if nothing is fresh, and None if it is not known.
     up_to_date_until: float | None = None

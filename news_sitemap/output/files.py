@@ -7,6 +7,7 @@ site's sitemap, or a copy that the user made.
 import os
 import posixpath
 import re
+import stat
 import sys
 import time
 from collections.abc import Iterator, Mapping
@@ -85,7 +86,7 @@ _ABANDONED_SECONDS = 3600
 def replace(files: Mapping[Path, bytes], staging: Path, times: Mapping[Path, int]) -> None:
     """Writes all the files into `staging`, and then moves them into place in the order given.
 
-    A full disk therefore changes nothing. A file keeps the permissions of the one that it replaces.
+    A full disk therefore changes nothing. A file keeps the mode and the group of the one that it replaces.
     `times` gives some files a modification time, in nanoseconds.
     """
     staged: dict[Path, str] = {}
@@ -96,8 +97,7 @@ def replace(files: Mapping[Path, bytes], staging: Path, times: Mapping[Path, int
                 # `tempfile` would make a file that only its owner can read.
                 with open(staged[path], "xb") as stream:
                     stream.write(content)
-                with suppress(FileNotFoundError, PermissionError):  # Some disks have no modes.
-                    os.chmod(staged[path], os.stat(path).st_mode & 0o777 | 0o200)
+                _copy_permissions(path, staged[path])
                 if path in times:
                     os.utime(staged[path], ns=(times[path], times[path]))
         for path in files:
@@ -109,6 +109,16 @@ def replace(files: Mapping[Path, bytes], staging: Path, times: Mapping[Path, int
         for temporary in staged.values():
             with suppress(OSError):
                 os.unlink(temporary)
+
+
+def _copy_permissions(old: Path, new: str) -> None:
+    """A web server may be able to read a page only through its group."""
+    with suppress(FileNotFoundError, PermissionError):  # Some disks have no modes, and no groups.
+        status = os.stat(old)
+        # The source behind a link may be read-only, but the generator must be able to replace our file.
+        os.chmod(new, status.st_mode & 0o777 | (stat.S_IWUSR if old.is_symlink() else 0))
+        if sys.platform != "win32":
+            os.chown(new, -1, status.st_gid)
 
 
 def remove(path: Path) -> None:

@@ -16,6 +16,7 @@ from .files import (
     taking_turns,
     with_compressed_copies,
 )
+from .markup import add_markup
 from .report import Report
 from .robots import robots_change
 from .sitemap import sitemap_files
@@ -39,11 +40,7 @@ def write(plan: Plan, folder: str | os.PathLike[str] | None = None) -> Report:
             sitemap.parent.mkdir(parents=True, exist_ok=True)
         with taking_turns(folder):
             report = _write_sitemap(plan, files, folder)
-            if plan.markup:
-                from .markup import add_markup
-
-                add_markup(plan.markup, folder)
-    return report
+            return Report(report.notes + add_markup(plan.markup(), folder), report.warnings)
 
 
 def _write_sitemap(plan: Plan, files: dict[str, bytes], folder: Path) -> Report:

@@ -135,16 +135,17 @@ class Document:
                     yield attributes.get("href") or ""
 
     def image(self) -> str | None:
-        """The picture that the page offers for previews."""
-        images = self.meta("og:image", "og:image:url", "twitter:image") or [
+        return next(iter(self.images()), None)
+
+    def images(self) -> list[str]:
+        """The pictures that the page offers for previews. The likeliest comes first."""
+        images = self.meta("og:image", "og:image:url", "twitter:image") + [
             json_ld.text_of(node.get("image"), "url", self.named_nodes)
             for node in json_ld.article_nodes(self.nodes)
         ]
         # A theme that joins the site's address to a missing value names one of the site's folders.
         here = host_of(self.url)
-        return next(
-            (url for url in self.resolve(images) if not (url.endswith("/") and host_of(url) == here)), None
-        )
+        return [url for url in self.resolve(images) if not (url.endswith("/") and host_of(url) == here)]
 
 
 # Every tag that can keep a page out of the sitemap, or change its URL, holds one of these words.

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 Node = dict[str, Any]
 # Article and its subtypes, bare or after a prefix or schema.org's address.
-_ARTICLE_TYPE = r"(?i)(?:^|[\s/:])(?:\w*Article|\w*BlogPosting|SocialMediaPosting|Report)/?(?:\s|$)"
+_ARTICLE_TYPE = r"(?i)(?:^|[\s/:])(?:\w*Article|\w*(?:Blog|Forum|Media)Posting|Report)/?(?:\s|$)"
 
 
 def is_article_type(name: object) -> bool:

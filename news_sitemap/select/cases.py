@@ -39,7 +39,11 @@ def judge(candidate: Candidate, context: Context) -> Case:
         return _with_unused_date(Case(candidate, candidate.draft or article), context)
     age = age_of(article, context)
     if candidate.draft:
-        return Case(candidate, candidate.draft, age)  # Its date tells when the sitemap will next change.
+        draft = candidate.draft
+        # Pelican publishes a scheduled story under `drafts/`. A preview shows drafts on purpose.
+        if _is_public(article) and not context.site.public_url:
+            draft = draft._replace(detail=f"{draft.detail}; its page is already public at {article.url}")
+        return Case(candidate, draft, age)  # Its date tells when the sitemap will next change.
     if not (reason := age.outside_window):
         result = news_entry(candidate, article, age, context, with_image=context.options.images)
         return Case(candidate, result, age)

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from ..model.article import Article, Candidate, LeftOut, Site, Verdict
 from ..model.options import Filter, Options
 from ..model.plan import Entry, News
-from ..pages.document import Page, read_head, read_rules
-from ..pages.files import read_bytes, read_robots_txt
-from ..pages.robots import RobotsTxt, forbids_indexing
+from ..pages.document import Page, read_rules
+from ..pages.files import read_robots_txt
+from ..pages.our_tags import PageFile
+from ..pages.robots import RobotsTxt, forbids_indexing, says_noindex
 from ..values.dates import (
     HOUR,
     BadDate,
@@ -28,15 +29,26 @@ from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import headline, publication_name
 from ..values.languages import language_code, language_tag
 from ..values.protocol import MAX_URL_LENGTH
-from ..values.urls import absolute_url, host_of, origin_of, path_below, path_of, same_page, url_in_site
+from ..values.urls import (
+    absolute_url,
+    decode_path,
+    host_of,
+    origin_of,
+    path_below,
+    path_of,
+    same_page,
+    url_in_site,
+)
+from .images import LeadImages
 
 
 class Context:
-    def __init__(self, site: Site, options: Options, now: datetime) -> None:
+    def __init__(self, site: Site, options: Options, now: datetime, candidates: list[Candidate]) -> None:
         """`site.url` must be one that `site_root` returned."""
         self.site, self.options = site, options
         self.window = Window(now.timestamp(), options.max_age_hours)
         self.first_day, self.last_day = self.window.first_day, self.window.last_day
+        self.lead_images = LeadImages(site, candidates)
         self.zone = options.zone or site.timezone
         # If the setting is not a language, as Material's `custom` is not, each page's own language serves.
         self.language, self.language_problem = options.language or site.language, ""
@@ -134,7 +146,7 @@ class Eligible(NamedTuple):
 
     loc: str
     page: Page | None
-    page_image: str | None
+    file: PageFile | None
 
 
 def earliest(reasons: list[LeftOut]) -> LeftOut:
@@ -154,8 +166,9 @@ def unwanted(candidate: Candidate, context: Context) -> LeftOut | None:
 
 
 def eligibility(
-    candidate: Candidate, article: Article, context: Context, *, wants_image: bool = False
+    candidate: Candidate, article: Article, context: Context, file: PageFile | None = None
 ) -> Eligible | LeftOut:
+    """`file` is the article's page, if that has been read already."""
     reasons = list(article.left_out)
     if reason := unwanted(candidate, context):
         reasons.append(reason)
@@ -168,40 +181,64 @@ def eligibility(
         return LeftOut(Verdict.NO_PAGE, "it has no web address")
     # A sitemap's URLs must have the sitemap's own scheme.
     url = context.site.url.partition(":")[0] + url[url.index(":") :]
-    page, image = None, None
+    page = article.page if isinstance(article.page, Page) else None
+    was_read = article.page is not None
     try:
-        page, image = _read_page(article, url, wants_image or not context.language)
+        if isinstance(article.page, str | os.PathLike):
+            # Most builds need only the page's rules, and most pages have none, so they are not parsed.
+            in_detail = file or context.options.images or not context.language
+            file = file or PageFile(article.page, url)
+            page = file.head.page() if in_detail else read_rules(file.own, url)
     except BadValue as error:
-        was_built = os.path.isfile(str(article.page))
+        was_read, was_built = False, os.path.isfile(str(article.page))
         detail = str(error) if was_built else f"the build wrote no page for it at {url}"
         reasons.append(LeftOut(Verdict.NO_PAGE, detail, warns=was_built))
-    loc = _canonical_spelling(url, page, context)
-    reasons += _address_reasons(article, loc, context)
-    if page:
-        reasons += _page_reasons(page, url, context)
-    for crawler, rules in article.robots:
-        if forbids_indexing(rules, context.window.now):
-            reasons.append(LeftOut(Verdict.NOINDEX, f"{crawler}: {rules}"))
-    return earliest(reasons) if reasons else Eligible(loc, page, image)
+    loc = _spelling(url, page, file, context)
+    in_page = list(_page_reasons(page, url, context)) if page else []
+    by_author = list(_authors_reasons(article, loc, context))
+    if not (reasons := [*reasons, *_address_reasons(article, loc, context), *by_author, *in_page]):
+        return Eligible(loc, page, file)
+    reason = earliest(reasons)
+    # Front matter does nothing unless the theme writes it into the page, and Google reads only the page.
+    is_stated = reason in by_author or reason.verdict is Verdict.NOINDEX
+    is_our_tag = reason.verdict is Verdict.NOINDEX and asks_for_news_noindex(article)
+    if was_read and is_stated and not is_our_tag and reason.verdict not in (each.verdict for each in in_page):
+        return reason._replace(
+            detail=f"{reason.detail}, but its page does not say so, so Google can still index it"
+        )
+    return reason
 
 
-def _read_page(article: Article, url: str, in_detail: bool) -> tuple[Page | None, str | None]:
-    """The page's rules. With `in_detail`, also its language and its image."""
-    if article.page is None or isinstance(article.page, Page):
-        return article.page, None
-    data = read_bytes(os.fspath(article.page))
-    if not in_detail:
-        return read_rules(data, url), None
-    document = read_head(data, url)
-    return document.page(), document.image()
+def asks_for_news_noindex(article: Article) -> bool:
+    return any(crawler == "googlebot-news" and says_noindex(rules) for crawler, rules in article.robots)
 
 
-def _canonical_spelling(url: str, page: Page | None, context: Context) -> str:
+def _spelling(url: str, page: Page | None, file: PageFile | None, context: Context) -> str:
     """The page's own spelling of its path, such as `/a` for `/a.html`. A server may redirect the other."""
     for canonical in page.canonicals if page else ():
         if same_page(_in_preview(canonical, context), url):
             return origin_of(url) + canonical.removeprefix(origin_of(canonical))
+    address, mark, query = url.partition("?")
+    if file and not address.endswith("/"):
+        last_step = decode_path(address.rpartition("/")[2])
+        # Servers redirect `/ferry` to `/ferry/` if the page is `ferry/index.html`.
+        if Path(file.path).parts[-2:] in ((last_step, "index.html"), (last_step, "index.htm")):
+            return f"{address}/{mark}{query}"
     return url
+
+
+def _authors_reasons(article: Article, loc: str, context: Context) -> Iterator[LeftOut]:
+    for crawler, rules in article.robots:
+        if forbids_indexing(rules, context.window.now):
+            yield LeftOut(Verdict.NOINDEX, f"{crawler}: {rules}")
+    for text in article.canonicals:
+        # An author may write it from the page, from the site's root, or from the host name on.
+        readings = [absolute_url(text, loc)]
+        if "//" not in text:
+            readings += [absolute_url("//" + text, loc), url_in_site(text, context.site.url)]
+        targets = [target for target in readings if target]
+        if targets and not any(same_page(_in_preview(target, context), loc) for target in targets):
+            yield LeftOut(Verdict.CANONICAL_ELSEWHERE, f"its front matter names {targets[0]} as canonical")
 
 
 def _page_reasons(page: Page, url: str, context: Context) -> Iterator[LeftOut]:
@@ -223,14 +260,6 @@ def _address_reasons(article: Article, loc: str, context: Context) -> Iterator[L
         host_of(loc) != host_of(root) or not (article.page or _is_below(loc, root))
     ):
         yield LeftOut(Verdict.CANONICAL_ELSEWHERE, f"{loc} is on another site")
-    for text in article.canonicals:
-        # An author may write it from the page, from the site's root, or from the host name on.
-        readings = [absolute_url(text, loc)]
-        if "//" not in text:
-            readings += [absolute_url("//" + text, loc), url_in_site(text, root)]
-        targets = [target for target in readings if target]
-        if targets and not any(same_page(_in_preview(target, context), loc) for target in targets):
-            yield LeftOut(Verdict.CANONICAL_ELSEWHERE, f"its front matter names {targets[0]} as canonical")
     if len(loc) > MAX_URL_LENGTH:
         yield LeftOut(Verdict.NO_PAGE, f"its URL is over {MAX_URL_LENGTH:,} characters", warns=True)
     if not context.robots_txt.allows(loc):
@@ -252,13 +281,19 @@ def _in_preview(url: str, context: Context) -> str:
 
 
 def news_entry(
-    candidate: Candidate, article: Article, age: Age, context: Context, *, with_image: bool
+    candidate: Candidate,
+    article: Article,
+    age: Age,
+    context: Context,
+    *,
+    with_image: bool,
+    file: PageFile | None = None,
 ) -> Entry | LeftOut:
     """The entry that the article would have if it were fresh.
 
     A fault of the whole site, such as having no name, raises `NewsSitemapError`.
     """
-    eligible = eligibility(candidate, article, context, wants_image=with_image)
+    eligible = eligibility(candidate, article, context, file)
     if not age.published:
         return earliest([each for each in (eligible, age.bad_date) if isinstance(each, LeftOut)])
     if isinstance(eligible, LeftOut):
@@ -278,7 +313,7 @@ def news_entry(
         )
     except BadValue as error:
         return LeftOut(Verdict.BAD_TITLE, str(error), warns=True)
-    news = News(name, code, title, _image(article, eligible, context) if with_image else None)
+    news = News(name, code, title, context.lead_images.of(article, eligible.file) if with_image else None)
     return Entry(eligible.loc, age.published, lastmod(article, age.published, context), news)
 
 
@@ -315,11 +350,6 @@ def _page_language(candidate: Candidate, eligible: Eligible, context: Context) -
     if not language:
         raise _unstated(candidate, "language", "language", context)
     return language
-
-
-def _image(article: Article, eligible: Eligible, context: Context) -> str | None:
-    url = (article.image and absolute_url(article.image, context.site.url)) or eligible.page_image
-    return url if url and len(url) <= MAX_URL_LENGTH else None
 
 
 def _unstated(candidate: Candidate, what: str, option: str, context: Context) -> NewsSitemapError:

@@ -15,6 +15,7 @@ from ..values.text import as_list, quoted
 from ..values.urls import site_root
 from .cases import Case, Expired, judge, mistakes, newest_first, plain_urls, resolve_duplicates
 from .entries import Context, archive_day, archive_detail, plain_entry
+from .markup import markup, unknown_types
 
 # A value of another type could pass unnoticed. For example, the text "false" would count as true.
 _TYPES: dict[str, tuple[Any, str]] = {
@@ -24,21 +25,26 @@ _TYPES: dict[str, tuple[Any, str]] = {
     "news_sitemap": (bool | None, "True, False or None"),
     "timezone": (tzinfo | None, "a ZoneInfo"),
     "image": (str | None, "a URL"),
+    "schema_type": (str | None, "text or None"),
+    "text_html": (str, "text"),
 }
 _LISTS = ("tags", "categories", "authors", "canonicals")
 
 
 class GivenArticle(Candidate):
-    def __init__(self, article: Article, context: Context) -> None:
+    def __init__(self, article: Article, site_url: str, options: Options) -> None:
         self._article = article
-        self.source = str(article.source or article.url).removeprefix(context.site.url)
+        self.source = str(article.source or article.url).removeprefix(site_url)
         for name, (kind, wanted) in _TYPES.items():
             if not isinstance(value := getattr(article, name), kind):
                 raise NewsSitemapError(f"{self.source}: {name} is {quoted(value)}; give {wanted}")
         if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in article.robots):
             raise NewsSitemapError(f'{self.source}: robots must be a list like [("robots", "noindex")]')
-        if day := written_day(article.published, context.options.date_format):
+        if day := written_day(article.published, options.date_format):
             self.days = (day,)
+
+    def may_ask_for_a_tag(self) -> bool:
+        return bool(self._article.robots)
 
     def load(self) -> Article:
         # One tag that is given as text would otherwise be read letter by letter.
@@ -66,9 +72,11 @@ def plan(
         raise NewsSitemapError(f"now is {quoted(now)}; give a datetime with a zone, like datetime.now(UTC)")
     if not isinstance(site.timezone, tzinfo | None):
         raise NewsSitemapError(f"the site's timezone is {quoted(site.timezone)}; give a ZoneInfo")
-    context = Context(replace(site, url=url, name=site.name or ""), options, now)
 
-    candidates = [each if isinstance(each, Candidate) else GivenArticle(each, context) for each in articles]
+    candidates = [
+        each if isinstance(each, Candidate) else GivenArticle(each, url, options) for each in articles
+    ]
+    context = Context(replace(site, url=url, name=site.name or ""), options, now, candidates)
     archive, recent = _split_by_age(candidates, context)
     cases = resolve_duplicates([judge(candidate, context) for candidate in recent])
     listed = [case.result for case in cases if isinstance(case.result, Entry)]
@@ -82,22 +90,19 @@ def plan(
     )
     # The sitemap is public, so it must not tell when an embargoed story is due.
     is_settled = site.nothing_scheduled and not any(each.waits for each in verdicts)
-    result = Plan(
+    return Plan(
         site=context.site,
         options=options,
         entries=entries,
         judged=verdicts,
         archive=Archive(len(archive), lambda: _explain_archive(archive, plain, context)),
         warnings=[*warnings, *mistakes(candidates, cases, entries, context)],
+        notes=list(unknown_types(cases)) if options.structured_data else [],
+        markup=lambda: markup(candidates, cases, context),
         next_change=_next_change(cases, first_expiry, context),
         up_to_date_until=first_expiry if is_settled else None,
         needs_timezone=any(case.age and case.age.needs_timezone for case in cases),
     )
-    if options.structured_data:
-        from .markup import markup
-
-        return result._replace(markup=list(markup(candidates, cases, context)))
-    return result
 
 
 def _split_by_age(candidates: list[Candidate], context: Context) -> tuple[Expired, list[Candidate]]:

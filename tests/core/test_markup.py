@@ -1,11 +1,14 @@
 """How `structured_data` edits a page. tests/plugins/test_article_markup.py has the real builds."""
 
 import gzip
-from datetime import UTC, datetime
+import os
+from datetime import UTC, date, datetime
+from xml.etree import ElementTree
+from zoneinfo import ZoneInfo
 
 import extruct
 import pytest
-from helpers import URL, put, snapshot
+from helpers import URL, entries, put, snapshot
 
 from news_sitemap import Article, Options, Site, plan, write
 
@@ -13,11 +16,11 @@ NOW = datetime(2026, 6, 15, 12, tzinfo=UTC)
 PAGE = "<!doctype html><html><head><title>A</title></head><body>Text</body></html>"
 
 
-def mark(folder, title="Ferry runs", url=URL, **fields):
-    article = Article("a.html", title, **{"published": NOW, "page": folder / "a.html", **fields})
+def mark(folder, title="Ferry runs", url=URL, name="a.html", structured_data=True, **fields):
+    article = Article(name, title, **{"published": NOW, "page": folder / name, **fields})
     site = Site(url, "Gazette", "en", folder=folder)
-    write(plan([article], site, Options(structured_data=True), now=NOW), folder)
-    return (folder / "a.html").read_bytes()
+    write(plan([article], site, Options(structured_data=structured_data), now=NOW))
+    return (folder / name).read_bytes()
 
 
 def json_ld(html):
@@ -31,6 +34,14 @@ def json_ld(html):
         pytest.param('<head><script>x="</head>"</script><!-- </head> -->', "</head>", id="decoys"),
         pytest.param('<head><meta name=x content="a > </head>">', "</head>", id="decoy in an attribute"),
         pytest.param('<head><script><!-- w("<script></script>") --></script>', "</head>", id="two scripts"),
+        pytest.param('<head x-data="{f: () => 1}"><title>A</title>', "</head>", id="> in the head's tag"),
+        pytest.param("<head><template><p><template>a</template></p></template>", "</head>", id="templates"),
+        pytest.param(
+            "<head><template><script>'</template>'</script></template>", "<p>", id="a decoy template"
+        ),
+        pytest.param("<head><script>" + "<!-- a" * 50_000 + "</script>", "</head>", id="unclosed comments"),
+        pytest.param("<head><!--><title>A</title>", "<script>a = 1", id="a script with no end"),
+        pytest.param("<head><title>A</title>", '<meta content="a></head>', id="a quote with no end"),
         pytest.param("<!doctype html><meta charset=utf-8><title>A</title>", "<body><header>", id="minified"),
         pytest.param("<head><title>A</title>", "<div></div></head>", id="a head that ends early"),
         pytest.param('\ufeff<?xml version="1.0"?><html><head><link href="a"/>', "</head>", id="xhtml"),
@@ -114,3 +125,101 @@ def test_a_pages_own_markup_and_rule_about_previews_win(tmp_path):
 def test_what_cannot_be_a_picture_is_not_named_as_one(tmp_path, image):
     put(tmp_path / "a.html", PAGE.replace("</head>", f'<meta property="og:image" content="{image}"></head>'))
     assert "image" not in json_ld(mark(tmp_path))[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "html"),
+    [
+        ("a.php", PAGE),
+        ("a.xhtml", PAGE),
+        ("a.html", PAGE.replace("</head>", '<link href="<?php echo "a" ?>"></head>')),
+    ],
+)
+def test_only_html_is_edited(tmp_path, name, html):
+    put(tmp_path / name, html)
+    assert mark(tmp_path, name=name) == html.encode()
+
+
+@pytest.mark.parametrize("name", ["a", "a.HTM"])
+def test_xhtml_stays_well_formed(tmp_path, name):
+    put(tmp_path / name, '<?xml version="1.0"?><html><head><title>A</title></head></html>')
+    assert len(ElementTree.fromstring(mark(tmp_path, "a & <b>", name=name)).find("head")) == 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_page_that_is_not_written_again_gets_todays_tags(tmp_path, encoding):
+    put(tmp_path / "a.html", PAGE.encode(encoding))
+    mark(tmp_path, "Fery", url="http://localhost:8000/")
+    [node] = json_ld(mark(tmp_path, "Ferry").decode(encoding))
+    assert (node["headline"], node["mainEntityOfPage"]) == ("Ferry", URL + "a.html")
+    withheld = mark(tmp_path, robots=[("googlebot-news", "noindex")]).decode(encoding)
+    assert (json_ld(withheld), "googlebot-news" in withheld) == ([], True)
+    assert mark(tmp_path, structured_data=False) == PAGE.encode(encoding)
+    assert len(entries(tmp_path / "news-sitemap.xml")) == 1
+
+
+def test_an_edited_page_keeps_its_mode_and_its_group(tmp_path):
+    page = put(tmp_path / "a.html", PAGE)
+    group = 4242 if os.geteuid() == 0 else os.getgroups()[-1]
+    os.chown(page, -1, group)
+    page.chmod(0o440)
+    assert mark(tmp_path) != PAGE.encode()
+    assert (page.stat().st_gid, page.stat().st_mode & 0o777) == (group, 0o440)
+
+
+@pytest.mark.parametrize(
+    ("inside", "scripts"),
+    [('<h1 itemprop="headline">A</h1>', 0), ("", 1), ('<a itemprop="headline" href="/b">B</a>', 1)],
+    ids=["its own", "empty", "a teaser"],
+)
+def test_microdata_describes_the_page_only_with_its_own_headline(tmp_path, inside, scripts):
+    item = f'<div itemscope itemtype="https://schema.org/SatiricalArticle">{inside}</div>'
+    put(tmp_path / "a.html", PAGE.replace("Text", item))
+    assert len(json_ld(mark(tmp_path))) == scripts
+
+
+def test_a_date_with_no_time_is_the_sites_midnight(tmp_path):
+    put(tmp_path / "a.html", PAGE)
+    dates = {"published": date(2026, 6, 14), "updated": date(2026, 6, 15)}
+    [node] = json_ld(mark(tmp_path, timezone=ZoneInfo("Europe/Lisbon"), **dates))
+    assert (node["datePublished"], node["dateModified"]) == (
+        "2026-06-14T00:00:00+01:00",
+        "2026-06-15T00:00:00+01:00",
+    )
+    assert entries(tmp_path / "news-sitemap.xml")[0]["date"] == "2026-06-14"
+    assert json_ld(mark(tmp_path, **dates))[0]["datePublished"] == "2026-06-14"
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Ana O'Neil <ana@news.example>",
+        "Ana O&#39;Neil &lt;ana.o+desk@news.example&gt;",
+        "Ana O'Neil (ana@news.example)",
+        "ana@news.example (Ana O'Neil)",
+        "Ana O'Neil - ana@news.example",
+        """<a href="mailto:ana@news.example">Ana O'Neil</a>""",
+    ],
+)
+def test_an_authors_name_is_plain_text_with_no_address(tmp_path, written):
+    put(tmp_path / "a.html", PAGE)
+    [node] = json_ld(mark(tmp_path, authors=[written, "desk@news.example"]))
+    assert node["author"] == [{"@type": "Person", "name": "Ana O'Neil"}]
+
+
+@pytest.mark.parametrize(("structured_data", "names"), [(False, ["asks"]), (True, ["asks", "old"])])
+def test_the_archives_pages_are_read_once_and_only_if_they_need_a_tag(
+    tmp_path, monkeypatch, structured_data, names
+):
+    rules = {"asks": [("googlebot-news", "noindex")], "old": []}
+    articles = [
+        Article(name, "A", date(2020, 1, 1), page=put(tmp_path / name, PAGE), robots=rules[name])
+        for name in rules
+    ]
+    options = Options(structured_data=structured_data, keep_expired="never")
+    opened, real_open = [], os.open
+    monkeypatch.setattr(
+        os, "open", lambda path, *rest: opened.append(os.path.basename(path)) or real_open(path, *rest)
+    )
+    write(plan(articles, Site(URL, "Gazette", "en", folder=tmp_path), options, now=NOW))
+    assert [name for name in opened if name in rules] == names

@@ -164,7 +164,7 @@ def test_the_job_summary_keeps_headlines_as_text(tmp_path, monkeypatch):
     tree = LexborHTMLParser(MarkdownIt("js-default", {"html": True}).render(summary.read_text()))
     assert [[cell.text() for cell in row.css("td")] for row in tree.css("tbody tr")] == [
         [title, "2026-06-15T09:00:00+00:00", "en", URL + "a/"],
-        ["b.md", "noindex", "noindex: true"],
+        ["b.md", "noindex", "noindex: true, but its page does not say so, so Google can still index it"],
     ]
     assert tree.css("td *") == []
     assert tree.css_first("p").text() == "Earlier step"

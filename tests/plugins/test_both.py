@@ -105,15 +105,18 @@ def test_the_users_own_sitemap_is_never_replaced(tmp_path, generator):
 def test_urls_and_images_on_a_subpath(tmp_path, generator):
     site = generator(tmp_path, url=URL + "são/", images=True)
     site.add("images/a b.png", "")
+    site.add("images/c.png", "")
     site.story("rooted", image="/images/a b.png")
     site.story("encoded", image="images/a%20b.png")
-    site.story("gone", image="gone.png", head='<meta property="og:image" content="../c.png?a=1&amp;b=2">')
+    site.story(
+        "gone", image="gone.png", head='<meta property="og:image" content="../images/c.png?a=1&amp;b=2">'
+    )
     site.story("inline", image="data:image/png;base64,AAAA")
     root = URL + "s%C3%A3o/"
     assert {entry["loc"]: entry["image"] for entry in site.build().entries} == {
         root + "rooted/": root + "images/a%20b.png",
         root + "encoded/": root + "images/a%20b.png",
-        root + "gone/": root + "c.png?a=1&b=2",
+        root + "gone/": root + "images/c.png?a=1&b=2",
         root + "inline/": None,
     }
 
