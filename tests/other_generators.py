@@ -8,6 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PELICAN_PLUGINS = "pelican-i18n-subsites pelican-sitemap pelican-yaml-metadata typogrify"
 PLUGIN_TESTS = ["tests/plugins", "-n", "auto"]
+BUILT_BY_OTHERS = ["tests/project/test_generators.py", "tests/commands/test_build_from_sources.py"]
 # What to install, what to run, and the package that stands for MkDocs there.
 ENVIRONMENTS = {
     "pelican-oldest": (f"pelican[markdown]==4.9.1 {PELICAN_PLUGINS}", PLUGIN_TESTS, "mkdocs"),
@@ -20,7 +21,7 @@ ENVIRONMENTS = {
         "properdocs",
     ),
     "mkdocs-ng": ("mkdocs-ng", PLUGIN_TESTS, "mkdocs-ng"),
-    "generators": ("zensical", ["tests/project", "-m", "generators"], ""),
+    "generators": ("zensical mkdocs==1.6.* mkdocs-material", [*BUILT_BY_OTHERS, "-m", "generators"], ""),
 }
 REPORTED = {"pelican", "mkdocs", "mkdocs-material", "properdocs", "mkdocs-ng", "zensical"}
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
-from .. import Options
-from ..adapter import parse_options, schema
+from .. import Options, Report, Site
+from ..adapter import parse_options, run, schema
 from ..model.options import RULES, checked_rules
 from ..values.errors import NewsSitemapError
 from ..values.text import as_boolean
@@ -27,11 +27,11 @@ def _flag_of(key: str) -> str:
     return "--" + key.replace("_", "-")
 
 
-def read_options(config: str | None, flags: Mapping[str, Any]) -> Options:
+def _given_options(config: Path | None, flags: Mapping[str, Any], interface: str) -> dict[str, Any]:
     """A flag overrides the file. Each error names the flag or the file that the bad value came from."""
     from ..values.settings import read_settings
 
-    given = {} if config is None else read_settings(Path(config), unique_keys=True)
+    given = {} if config is None else read_settings(config, unique_keys=True)
     flagged: dict[str, str] = {}
     for name, value in flags.items():
         if value is None or value == ():
@@ -43,11 +43,11 @@ def read_options(config: str | None, flags: Mapping[str, Any]) -> Options:
         elif isinstance(rules := given.get(key) or {}, dict):
             given[key] = rules | {kind: list(value)}
             flagged[key] = f"{_flag_of(key)}-{RULES[kind]}" if not rules else key
-    options, problems = parse_options(given, "build")
+    options, problems = parse_options(given, interface)
     if problems:
         lines = (f"{flagged.get(key, f'{config}: {key}')}: {message}" for key, message in problems)
         raise NewsSitemapError("\n".join(lines))
-    return options
+    return {key: getattr(options, key) for key in given}
 
 
 def _flags() -> Iterator[Callable[[F], F]]:
@@ -66,10 +66,14 @@ def _flags() -> Iterator[Callable[[F], F]]:
 
 
 _MANY_PAGES = 500
+_NOT_LISTED = (
+    "does not list the plugin news-sitemap, so only the built pages are read; list it to have the stories' "
+    "front matter count too, such as `news_sitemap: false` and the dates of ordinary pages"
+)
 
 
 @click.command(short_help="Write the news sitemap of a site that is already built.")
-@click.argument("folder", type=click.Path(path_type=Path, readable=False))
+@click.argument("folder", required=False, type=click.Path(path_type=Path, readable=False))
 @click.option(
     "--site-url",
     metavar="URL",
@@ -89,46 +93,77 @@ _MANY_PAGES = 500
     help="State that no story is held back until its date, so that `up-to-date` can spare needless builds.",
 )
 @click.option("--strict", is_flag=True, help="Exit with status 1 if there is a warning.")
-@click.option("--config", metavar="FILE", help="A YAML file of options. Flags override it.")
+@click.option(
+    "--config",
+    metavar="FILE",
+    type=click.Path(path_type=Path, readable=False),
+    help="A YAML file of options, or the site's own mkdocs.yml or zensical.toml. Flags override it.",
+)
 @option_flags
 def build(
-    folder: Path,
+    folder: Path | None,
     site_url: str | None,
     feeds: tuple[str, ...],
     nothing_scheduled: bool,
     strict: bool,
-    config: str | None,
+    config: Path | None,
     **flags: Any,
 ) -> None:
     """Write the news sitemap of a site that is already built, from its pages and its feeds.
+
+    A Zensical site needs no FOLDER. If its configuration lists the plugin news-sitemap, the command takes its
+    options from there, and reads each story's front matter.
 
     Paths are gitignore patterns on the built files. The exit status is 0, or 1 for a warning under
     --strict, or 2 if no sitemap could be written.
 
     \b
     Examples:
+      news-sitemap build
       news-sitemap build public
       news-sitemap build _site --exclude-tag Sponsored --explain
       news-sitemap build dist --site-url https://news.example/ --config news.yml
     """
-    from .. import Site
-    from ..adapter import run
-    from ..built.command import write_sitemap
-    from ..built.folder import Folder
-    from ..built.site import BuiltSite
+    from ..mkdocs_site.config import find_config, is_sites_own, read_config
 
-    options = read_options(config, flags)
-    if options.enabled:
-        notes, warnings = write_sitemap(
-            BuiltSite(Folder(folder), site_url, feeds, options, _with_progress), nothing_scheduled
-        )
-    else:  # This removes the sitemap of an earlier build.
-        notes, warnings = run([], Site(site_url or "", folder=Folder(folder).path), options)
+    site_file = config if config and is_sites_own(config) else None
+    options_file = None if site_file else config
+    site = read_config(site_file) if site_file else find_config(folder)
+    if folder is None:
+        if not site:
+            raise NewsSitemapError(
+                "give the built site's FOLDER, or run this beside zensical.toml or mkdocs.yml"
+            )
+        folder = site.site_dir
+    if site and site.plugin("news-sitemap") is not None:
+        from ..mkdocs_site.sources import options_of, write_from_sources
+
+        options = options_of(site, _given_options(options_file, flags, "mkdocs"))
+        notes, warnings = write_from_sources(site, folder, site_url, options)
+    else:
+        if site:
+            say([(f"news-sitemap: {site.file} {_NOT_LISTED}", "")])
+        options = Options(**_given_options(options_file, flags, "build"))
+        notes, warnings = _write_from_pages(folder, site_url, feeds, options, nothing_scheduled)
     say((f"news-sitemap: {note}", "") for note in notes)
     for warning in warnings:
         warn(f"WARNING: {warning}")
     if strict and warnings:
         raise click.exceptions.Exit(1)
+
+
+def _write_from_pages(
+    folder: Path, site_url: str | None, feeds: tuple[str, ...], options: Options, nothing_scheduled: bool
+) -> Report:
+    from ..built.command import write_sitemap
+    from ..built.folder import Folder
+    from ..built.site import BuiltSite
+
+    if not options.enabled:  # This removes the sitemap of an earlier build.
+        return run([], Site(site_url or "", folder=Folder(folder).path), options)
+    return write_sitemap(
+        BuiltSite(Folder(folder), site_url, feeds, options, _with_progress), nothing_scheduled
+    )
 
 
 def _with_progress(pages: list[str]) -> Iterable[str]:

@@ -1,36 +1,120 @@
-"""Material's blog, which Zensical has too: which sources are its posts, and which of those are drafts."""
+"""Material's blog, which Zensical has too: which sources are its posts or drafts, and where they go."""
 
 import posixpath
+import re
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, date
 from typing import Any
+from unicodedata import normalize
 
 from ..model.article import LeftOut, Verdict
 from ..values.dates import published
+from ..values.errors import BadValue
+from ..values.text import quoted
 
 SCHEDULED = LeftOut(Verdict.DRAFT, "scheduled: draft_if_future_date holds it until its date")
 _DEFAULTS: dict[str, Any] = {
     "blog_dir": "blog",
     "post_dir": "{blog}/posts",
+    "post_url_format": "{date}/{slug}",
+    "post_url_date_format": "yyyy/MM/dd",
+    "post_url_max_categories": 1,
+    "post_slugify_separator": "-",
+    "categories_slugify_separator": "-",
     "draft_if_future_date": False,
+    "authors": True,
+    "authors_file": "{blog}/.authors.yml",
+    "authors_profiles": False,
+    "authors_profiles_url_format": "author/{slug}",
+}
+# The fields of `post_url_date_format` that Zensical knows, as `strftime` has them. Its names are in English.
+_DATE_FIELDS = {
+    "y": "%Y",
+    "yy": "%y",
+    "yyyy": "%Y",
+    "M": "%m",
+    "MM": "%m",
+    "MMM": "%b",
+    "MMMM": "%B",
+    "d": "%d",
+    "dd": "%d",
+    "EEE": "%a",
+    "EEEE": "%A",
+    "H": "%H",
+    "HH": "%H",
+    "h": "%I",
+    "hh": "%I",
+    "m": "%M",
+    "mm": "%M",
+    "s": "%S",
+    "ss": "%S",
+    "a": "%p",
 }
 
 
 class Blog:
+    """Each path here is below `docs_dir`, as in `blog/posts/ferry.md`."""
+
     def __init__(self, options: Mapping[str, Any]) -> None:
-        self._options = _DEFAULTS | {key: value for key, value in options.items() if value is not None}
-        self._post_folder = posixpath.normpath(
-            self._options["post_dir"].format(blog=self._options["blog_dir"])
-        )
+        """Raises `BadValue` for an option of the wrong type."""
+        self._options = _DEFAULTS | {key: options[key] for key in _DEFAULTS if options.get(key) is not None}
+        for key, value in self._options.items():
+            if not isinstance(value, type(_DEFAULTS[key])):
+                raise BadValue(f"{key} is {quoted(value)}; write it like {quoted(_DEFAULTS[key])}")
+        self.index = self._in_blog("index")
+        self._post_folder = self._path("post_dir")
+        self.authors_file = self._path("authors_file") if self._options["authors"] else None
 
     def holds(self, source: str) -> bool:
         return self._post_folder == "." or source.startswith(self._post_folder + "/")
 
-    def why_draft(self, draft: object, created: object) -> LeftOut | None:
+    def why_draft(self, draft: object, created: date | None) -> LeftOut | None:
         """The arguments are a post's `draft` and `date`. The blog takes a time with no offset as UTC."""
         if draft is True:
             return LeftOut(Verdict.DRAFT, "draft: true")
         may_wait = draft is None and self._options["draft_if_future_date"]
-        is_early = may_wait and isinstance(created, date) and published(created, UTC).instant > time.time()
-        return SCHEDULED if is_early else None
+        return SCHEDULED if may_wait and created and published(created, UTC).instant > time.time() else None
+
+    def post_path(self, *, name: str, created: date, slug: str, title: str, categories: Sequence[str]) -> str:
+        """The blog builds a post as if its source had this path. `name` is its file's, less the extension."""
+        options = self._options
+        in_url = categories[: options["post_url_max_categories"]]
+        path = _filled_in(
+            options["post_url_format"],
+            categories="/".join(_slug(each, options["categories_slugify_separator"]) for each in in_url),
+            date=_formatted(created, options["post_url_date_format"]),
+            file=name,
+            slug=slug or _slug(title, options["post_slugify_separator"]),
+        )
+        return self._in_blog(path)
+
+    def profile_path(self, slug: str, name: str) -> str | None:
+        """The same for an author's profile, if the blog builds profiles."""
+        path = _filled_in(self._options["authors_profiles_url_format"], slug=slug, name=name)
+        return self._in_blog(path) if self._options["authors_profiles"] else None
+
+    def _path(self, option: str) -> str:
+        return posixpath.normpath(_filled_in(self._options[option], blog=self._options["blog_dir"]))
+
+    def _in_blog(self, path: str) -> str:
+        return posixpath.normpath(posixpath.join(self._options["blog_dir"], path.strip("/") + ".md"))
+
+
+def _filled_in(pattern: str, **values: str) -> str:
+    return re.sub(r"\{(\w+)\}", lambda field: values.get(field[1], field[0]), pattern)
+
+
+def _slug(title: str, separator: str) -> str:
+    text = re.sub(r"<[^<>]*>", "", normalize("NFC", title)).strip().lower()
+    return re.sub(r"[^\w -]", "", text).replace(" ", separator)
+
+
+def _formatted(created: date, pattern: str) -> str:
+    def field(found: re.Match[str]) -> str:
+        if found[0] not in _DATE_FIELDS:
+            return found[0].strip("'")
+        text = created.strftime(_DATE_FIELDS[found[0]])
+        return text.removeprefix("0") if len(found[0]) == 1 else text
+
+    return re.sub(r"'[^']*'|([a-zA-Z])\1*", field, pattern)

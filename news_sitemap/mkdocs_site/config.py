@@ -61,6 +61,8 @@ class Config:
 
 def is_sites_own(file: Path) -> bool:
     """Whether a file is a site's configuration, and not a file of our options."""
+    if not os.path.isfile(file):
+        return False  # A pipe can be read only once.
     return file.suffix.lower() == ".toml" or not {"site_name", "INHERIT"}.isdisjoint(read_settings(file))
 
 

@@ -142,6 +142,11 @@ class Candidate(ABC):
         return (self.source,)
 
     @property
+    def built_path(self) -> str:
+        """The path of its page below the built folder, for a command that reads both it and its source."""
+        return self.source
+
+    @property
     def tags(self) -> Sequence[str]:
         return self.article.tags if isinstance(self.article, Article) else ()
 

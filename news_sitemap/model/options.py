@@ -32,12 +32,21 @@ class FilterRule(NamedTuple):
         return f"{self.kind}: {self.text}"
 
 
+class PageRule(str):
+    """A path rule that also matches the path of a source's built page, as the command's flags do."""
+
+
 class Filter:
     """Rules that `checked_rules` returned, ready to be matched."""
 
     def __init__(self, rules: Rules) -> None:
         self.paths = rules.get("paths", ())
-        self._spec = _compile(self.paths) if self.paths else None
+        # The two kinds are matched apart, so that a `!` in a flag cannot undo a rule of the site's own.
+        kinds = (
+            [rule for rule in self.paths if not isinstance(rule, PageRule)],
+            [rule for rule in self.paths if isinstance(rule, PageRule)],
+        )
+        self._specs = [(patterns, _compile(patterns)) for patterns in kinds if patterns]
         self._terms = {
             kind: {folded(term): term for term in terms} for kind, terms in rules.items() if kind != "paths"
         }
@@ -53,9 +62,13 @@ class Filter:
         return None
 
     def match_path(self, candidate: Candidate) -> FilterRule | None:
-        for path in candidate.paths:
-            if self._spec and (result := self._spec.check_file(_composed(path))).include:
-                return FilterRule("paths", self.paths[result.index or 0])
+        for patterns, spec in self._specs:
+            built = [candidate.built_path] if isinstance(patterns[0], PageRule) else []
+            results = (spec.check_file(_composed(path)) for path in (*built, *candidate.paths))
+            # The first path that any pattern speaks of decides.
+            result = next((each for each in results if each.include is not None), None)
+            if result and result.include:
+                return FilterRule("paths", patterns[result.index or 0])
         return None
 
 
@@ -70,7 +83,7 @@ def checked_rules(value: object) -> Rules | None:
         if not all(is_scalar(item) and not isinstance(item, bool) and str(item).strip() for item in items):
             problems.append(f"{kind} must be a list of text with no blanks, not {quoted(value[kind])}")
         elif items:
-            rules[kind] = [str(item).strip() for item in items]
+            rules[kind] = [item if isinstance(item, PageRule) else str(item).strip() for item in items]
     try:
         Filter(rules)
     except BadValue as error:
