@@ -10,10 +10,10 @@ from news_sitemap.deploy.init.workflows import Deployment, SitemapAddress, Step,
 DEMO = Deployment(
     branch="main",
     requirement=".",
+    sitemaps=[SitemapAddress(site="pelican/"), SitemapAddress(site="mkdocs/")],
     install=[Step("Install news-sitemap and the generators", "pip install . -r requirements/demo.txt")],
     build=[Step("Build both sites", 'python demo_site/build.py --site-url "$SITE_URL" --output _site')],
     output="_site",
-    sitemaps=[SitemapAddress(site="pelican/"), SitemapAddress(site="mkdocs/")],
 )
 
 if __name__ == "__main__":

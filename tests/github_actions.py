@@ -3,6 +3,7 @@
 Each job gets an empty folder, as on GitHub. Pages is a server on loopback, with the site under /gazette/.
 """
 
+import itertools
 import os
 import re
 import shlex
@@ -10,9 +11,14 @@ import shutil
 import subprocess
 import tarfile
 from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import PurePath
+from unittest import mock
 
+import pytest
 from engines import TOKEN, standing_in
-from helpers import BIN, NOW, put
+from helpers import BIN, NOW, command, put
 from repositories import git, workflow
 from servers import serving
 
@@ -23,52 +29,121 @@ NEEDS = {
     "deploy-pages": {"pages": "write", "id-token": "write"},
     "auth": {"id-token": "write"},
 }
+OPERATORS = {"&&": " and ", "||": " or ", "!": " not ", "cancelled()": "False"}
 EXPRESSION = re.compile(r"\$\{\{ (.*?) }}")
 
 
+@dataclass
+class Run:
+    workflow: str
+    commit: str
+    created: str
+    conclusion: str = ""  # It is empty until the run is over.
+
+
 class GitHub:
-    def __init__(self, folder, repository, pages_url, engines):
+    def __init__(self, folder, repository, pages, engines):
         self.folder, self.repository, self.engines = folder, repository, engines
-        self.url, self.live = pages_url + "gazette", folder / "www/gazette"
-        self.variables, self.goes_live, self.signs_in, self.runs = {}, True, True, 0
-        self.past_results = ""  # What `gh run list` prints.
+        self.url, self.live = pages.url + "gazette", folder / "www/gazette"
+        self.variables, self.secrets = {}, {}
+        self.deploys = self.goes_live = self.signs_in = self.answers_gh = True
+        self.runs = []  # The oldest is first.
+        self.started = []  # The workflows that `gh workflow run` was asked for.
+        self.before_job = {}  # A function to call before the job of this name.
         real = shlex.quote(str(BIN / "news-sitemap"))
         programs = {
             "pip": 'echo "pip $*"',
-            "gh": 'if [ "$1 $2" = "run list" ]; then echo "$PAST_RESULTS"; else echo "gh $*"; fi',
-            "date": 'echo "$CLOCK"',
+            "gh": self._in_this_process(pages, "gh", self._gh),
+            "date": 'if [ "$2 $3" = "-d 1 day ago" ]; then echo "$YESTERDAY"; else echo "$CLOCK"; fi',
             # `submit` always gets the stand-in's addresses, and `check` does not wait.
             # `check` would also call each URL bad for being on loopback, so the tests compare the URLs.
             "news-sitemap": f'case "$1" in submit) set -- "$@" {shlex.join(engines.flags)};; '
+            f"up-to-date) {self._in_this_process(pages, 'up-to-date', self._news_sitemap)};; "
             f'check) set -- "$@" --wait 0 --ignore bad-url;; esac; exec {real} "$@"',
         }
         for name, script in programs.items():
-            put(folder / "bin" / name, f"#!/bin/sh\n{script}\n").chmod(0o755)
+            self.install(name, script)
+
+    def install(self, name, script):
+        put(self.folder / "bin" / name, f"#!/bin/sh\n{script}\n").chmod(0o755)
+
+    def _in_this_process(self, server, name, function):
+        """A script that hands its arguments to a function, because a month has 720 runs to get through."""
+
+        def answer(handler):
+            status, output = function(handler.body.decode().splitlines())
+            handler.start(200)
+            handler.wfile.write(f"{status}{output}".encode())
+
+        server.answers[f"/{name}"] = answer
+        ask = f"""answer=$(printf '%s\\n' "$@" | curl -sS --data-binary @- {server.url}{name})"""
+        return f"""{ask}; echo "${{answer#?}}"; case "$answer" in 0*) exit 0;; esac; exit 1"""
+
+    def _news_sitemap(self, words):
+        with mock.patch.dict(os.environ, NEWS_SITEMAP_NOW=self.now):
+            outcome = command(*words)
+        return outcome.status, outcome.log
+
+    def _gh(self, words):
+        """The few uses of GitHub's own command that our workflows make."""
+        flags = dict(itertools.pairwise(words))
+        match words:
+            case ["workflow", "run", name, "--ref", "main"] if self.permissions.get("actions") == "write":
+                self.started.append(name)
+                return 0, ""
+            case ["api", "--method", "PUT", "repos/team/gazette/actions/workflows/refresh.yml/enable"]:
+                return int(self.permissions.get("actions") != "write"), ""
+            case ["api", "repos/team/gazette/pages", "--jq", ".html_url"] if "pages" in self.permissions:
+                return 0, self.url + "/"
+            case ["run", "list", *_] if "actions" in self.permissions and self.answers_gh:
+                runs = [
+                    run
+                    for run in reversed(self.runs)
+                    if run.workflow == flags.get("--workflow", flags.get("-w"))
+                    and run.commit == flags.get("--commit", run.commit)
+                    and run.conclusion == flags.get("--status", run.conclusion)
+                    and run.created > flags.get("--created", ">").removeprefix(">")
+                ][: int(flags.get("--limit", 20))]
+                return 0, {
+                    "length": len(runs),
+                    ".[0].number": sum(run.workflow == "deploy.yml" for run in self.runs),
+                    'map(.conclusion) | join(",")': ",".join(run.conclusion for run in runs),
+                }[flags["--jq"]]
+        return 1, ""
 
     def run(self, name="deploy.yml", event="push", now=NOW):
         """Returns the result of each job. `log` then holds what the steps printed."""
-        self.runs += 1
+        self.this_run = Run(name, git(self.repository, "rev-parse", "HEAD").strip(), now)
+        self.runs.append(self.this_run)
+        self.number = sum(run.workflow == name for run in self.runs)
         self.log, self.now, self.artifacts, results = "", now, {}, {}
         self.values = {f"vars.{key}": value for key, value in self.variables.items()}
+        self.values |= {f"secrets.{key}": value for key, value in self.secrets.items()}
         self.values |= {"github.event_name": event, "github.run_attempt": "1", "github.token": "token"}
-        self.values["github.repository"] = "team/gazette"
+        self.values |= {"github.repository": "team/gazette", "github.ref": "refs/heads/main"}
         for key, job in workflow(self.repository, name)["jobs"].items():
             needs = job.get("needs", [])
             ready = all(results[each] == "success" for each in ([needs] if isinstance(needs, str) else needs))
+            self.before_job.get(key, str)()
             results[key] = self._job(key, job) if ready and self._value(job.get("if", "'yes'")) else "skipped"
+        self.this_run.conclusion = "failure" if "failure" in results.values() else "success"
         assert "Traceback" not in self.log, self.log
         return results
 
     def _value(self, expression):
-        """The few kinds of expression that our workflows use."""
-        if "||" in expression:
-            return any(self._value(each.strip()) for each in expression.split("||"))
-        if "==" in expression:
-            return len({self._value(each.strip()) for each in expression.split("==")}) == 1
-        if expression.startswith("'"):
-            return expression.strip("'")
-        may_be_unset = expression.startswith(("vars.", "steps.google."))
-        return self.values.get(expression, "") if may_be_unset else self.values[expression]
+        """Works out one of GitHub's expressions, by turning it into Python's."""
+
+        def translated(match):
+            word = match[0]
+            if word.startswith("'"):
+                return word
+            if word in OPERATORS:
+                return OPERATORS[word]
+            may_be_unset = word.startswith(("vars.", "secrets.", "steps.google.", "steps.site."))
+            return repr(self.values.get(word, "") if may_be_unset else self.values[word])
+
+        bare = expression.removeprefix("${{ ").removesuffix(" }}")
+        return eval(re.sub(r"'[^']*'|&&|\|\||!(?!=)|cancelled\(\)|[a-z][\w.-]+", translated, bare))
 
     def _expanded(self, mapping):
         return {
@@ -77,17 +152,20 @@ class GitHub:
         }
 
     def _job(self, key, job):
-        self.work = self.folder / f"run-{self.runs}" / key / "work"
+        self.work = self.folder / f"run-{len(self.runs)}" / key / "work"
         self.values["runner.temp"] = str(self.work.with_name("temp"))
         self.work.mkdir(parents=True)
         self.work.with_name("temp").mkdir()
+        self.permissions = job.get("permissions", {})
+        self.values |= {f"env.{name}": each for name, each in self._expanded(job.get("env", {})).items()}
         failed = False
         for step in job["steps"]:
             condition = step.get("if", "'yes'")
-            if condition != "${{ !cancelled() }}" and (failed or not self._value(condition)):
+            if (failed and "!cancelled()" not in condition) or not self._value(condition):
                 continue
             outputs = self._action(step, job) if "uses" in step else self._shell(step, job)
             failed |= outputs is None and not step.get("continue-on-error")
+            self.values[f"steps.{step.get('id')}.outcome"] = "failure" if outputs is None else "success"
             self.values |= {
                 f"steps.{step.get('id')}.outputs.{name}": each for name, each in (outputs or {}).items()
             }
@@ -110,7 +188,9 @@ class GitHub:
             "GITHUB_REF_NAME": "main",
             "RUNNER_TEMP": self.values["runner.temp"],
             "CLOCK": self.now,
-            "PAST_RESULTS": self.past_results,
+            "YESTERDAY": f"{datetime.fromisoformat(self.now) - timedelta(days=1):%Y-%m-%dT%H:%M:%SZ}",
+            "GITHUB_SHA": self.this_run.commit,
+            "GITHUB_RUN_NUMBER": str(self.number),
         }
         given = self._expanded({"run": step["run"], "folder": step.get("working-directory", ".")})
         done = subprocess.run(
@@ -137,6 +217,8 @@ class GitHub:
                 git(self.work, "clone", "--quiet", self.repository, ".")
             case "configure-pages":
                 return {"base_url": self.url}
+            case "upload-artifact" if not path.exists():
+                assert inputs["if-no-files-found"] == "ignore"
             case "upload-artifact":
                 self.artifacts[inputs["name"]] = path
             case "upload-pages-artifact":
@@ -146,7 +228,11 @@ class GitHub:
                     for each in path.glob("*" if inputs.get("include-hidden-files") else "[!.]*"):
                         archive.add(each, each.name)
             case "download-artifact":
-                shutil.copytree(self.artifacts[inputs["name"]], path, dirs_exist_ok=True)
+                for name, artifact in self.artifacts.items():
+                    if PurePath(name).match(inputs.get("name") or inputs["pattern"]):
+                        shutil.copytree(artifact, path, dirs_exist_ok=True)
+            case "deploy-pages" if not self.deploys:
+                return None
             case "deploy-pages":
                 archive = self.artifacts[inputs["artifact_name"]] / "artifact.tar"
                 if self.goes_live:
@@ -162,5 +248,7 @@ class GitHub:
 
 @contextmanager
 def hosted(folder, repository):
+    if not shutil.which("curl"):
+        pytest.skip("the workflows and the stand-in for gh need curl")
     with serving(folder / "www") as pages, standing_in(folder) as engines:
-        yield GitHub(folder, repository, pages.url, engines)
+        yield GitHub(folder, repository, pages, engines)

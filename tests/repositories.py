@@ -7,6 +7,18 @@ import yaml
 from helpers import command, put
 
 REQUIREMENT = "news-sitemap @ git+https://code.example/team/news-sitemap"
+# A site's own workflow, which `init` can join.
+PUBLISHING = """\
+name: Publish
+on:
+  push:
+jobs:
+  publish:
+    runs-on: ubuntu-latest
+    steps:
+      - run: pip install mkdocs
+      - run: mkdocs gh-deploy --force
+"""
 
 
 def git(folder, *arguments):

@@ -5,15 +5,14 @@ on:
   push:
     branches:
       - main
-  workflow_dispatch: # refresh.yml uses this every hour.
+  workflow_dispatch: # refresh.yml uses this when a build is due.
 
 permissions: {}
 
-# One run at a time, so that each run checks its own deployment.
-concurrency: pages
-
 jobs:
+  # Builds go one at a time and take the newest commit, so an older one never deploys after a newer one.
   build:
+    concurrency: pages-build
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
@@ -26,6 +25,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
+          ref: ${{ github.ref }}
           persist-credentials: false
           fetch-depth: 0 # Without the history, every date that comes from git would be the last commit's.
       - uses: actions/setup-python@v7
@@ -35,8 +35,7 @@ jobs:
         run: pip install . -r requirements/demo.txt
       - id: pages
         uses: actions/configure-pages@v6
-      - name: Read the clock
-        id: clock
+      - id: clock
         run: echo "now=$(date -u +%Y-%m-%dT%H:%M:%SZ)" >> "$GITHUB_OUTPUT"
       - name: Build both sites
         env:
@@ -44,28 +43,27 @@ jobs:
           NEWS_SITEMAP_NOW: ${{ steps.clock.outputs.now }}
         run: python demo_site/build.py --site-url "$SITE_URL" --output _site
       - name: For IndexNow, add the key and save the sitemap that is live now
-        if: vars.INDEXNOW_KEY
         continue-on-error: true # There is no sitemap to save before the first deployment.
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}
-          INDEXNOW_KEY: ${{ vars.INDEXNOW_KEY }}
+          INDEXNOW_KEY: ${{ secrets.INDEXNOW_KEY }}
         run: |
+          [ -n "$INDEXNOW_KEY" ] || exit 0
           printf %s "$INDEXNOW_KEY" > _site/pelican/"$INDEXNOW_KEY".txt
           printf %s "$INDEXNOW_KEY" > _site/mkdocs/"$INDEXNOW_KEY".txt
-          mkdir -p "$RUNNER_TEMP/previous/pelican/" && cd "$RUNNER_TEMP/previous/pelican/"
-          curl -fsSL --max-time 30 --output sitemap.xml "$SITE_URL/pelican/news-sitemap.xml"
+          mkdir -p "$RUNNER_TEMP/previous/pelican/" && cd "$_"
+          curl -fsSL --max-time 30 --output previous.xml "$SITE_URL/pelican/news-sitemap.xml"
           # A large sitemap is an index, so its parts are saved too.
-          sed -n '/<sitemapindex/,$ s|.*<loc>\(.*\)</loc>.*|\1|p' sitemap.xml | xargs -r -n 1 curl -fsSLO --max-time 30
-          mkdir -p "$RUNNER_TEMP/previous/mkdocs/" && cd "$RUNNER_TEMP/previous/mkdocs/"
-          curl -fsSL --max-time 30 --output sitemap.xml "$SITE_URL/mkdocs/news-sitemap.xml"
+          sed -n '/<sitemapindex/,$ s|.*<loc>\(.*\)</loc>.*|\1|p' previous.xml | xargs -r -n 1 curl -fsSLO --max-time 30
+          mkdir -p "$RUNNER_TEMP/previous/mkdocs/" && cd "$_"
+          curl -fsSL --max-time 30 --output previous.xml "$SITE_URL/mkdocs/news-sitemap.xml"
           # A large sitemap is an index, so its parts are saved too.
-          sed -n '/<sitemapindex/,$ s|.*<loc>\(.*\)</loc>.*|\1|p' sitemap.xml | xargs -r -n 1 curl -fsSLO --max-time 30
+          sed -n '/<sitemapindex/,$ s|.*<loc>\(.*\)</loc>.*|\1|p' previous.xml | xargs -r -n 1 curl -fsSLO --max-time 30
       - uses: actions/upload-artifact@v7
-        if: vars.INDEXNOW_KEY
-        continue-on-error: true
         with:
           name: previous-${{ github.run_attempt }}
           path: ${{ runner.temp }}/previous
+          if-no-files-found: ignore
           retention-days: 1
       - uses: actions/upload-pages-artifact@v5
         with:
@@ -75,15 +73,22 @@ jobs:
 
   deploy:
     needs: build
+    concurrency: pages
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:
+      actions: read
       pages: write
       id-token: write
     environment:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
+      - name: Deploy an earlier attempt's build only if no run is newer
+        if: needs.build.outputs.attempt != github.run_attempt
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: test "$(gh run list -R "$GITHUB_REPOSITORY" -w deploy.yml --json number --jq '.[0].number')" = "$GITHUB_RUN_NUMBER"
       - id: deployment
         uses: actions/deploy-pages@v5
         with:
@@ -95,7 +100,12 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
+      actions: read
       contents: read
+      id-token: write # This signs in to Google.
+    env:
+      SITE_URL: ${{ needs.build.outputs.site-url }}
+      INDEXNOW_KEY: ${{ secrets.INDEXNOW_KEY }}
     steps:
       - uses: actions/checkout@v7
         with:
@@ -103,46 +113,26 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
-      - name: Install news-sitemap
-        run: pip install .
+      - run: pip install .
       - uses: actions/download-artifact@v8
         with:
-          name: github-pages-${{ needs.build.outputs.attempt }}
+          pattern: "*-${{ needs.build.outputs.attempt }}"
+          merge-multiple: true
       - name: Check the live site, as at the time of the build
+        id: check
         env:
-          SITE_URL: ${{ needs.build.outputs.site-url }}
+          GH_TOKEN: ${{ github.token }}
           NEWS_SITEMAP_NOW: ${{ needs.build.outputs.now }}
         run: |
           mkdir built && tar -xf artifact.tar -C built
+          # A newer run may have replaced this deployment, and it makes its own check.
+          overtaken() { test "$(gh run list -R "$GITHUB_REPOSITORY" -w deploy.yml --json number --jq '.[0].number')" -gt "$GITHUB_RUN_NUMBER"; }
           news-sitemap check "$SITE_URL/pelican/news-sitemap.xml" --site-url "$SITE_URL/pelican/" \
-            --same-as built/pelican/ --wait 660 --pages --format github
+            --same-as built/pelican/ --wait 660 --pages --format github || overtaken
           news-sitemap check "$SITE_URL/mkdocs/news-sitemap.xml" --site-url "$SITE_URL/mkdocs/" \
-            --same-as built/mkdocs/ --wait 660 --pages --format github
-
-  # This job is skipped until the repository has the variables for Search Console or IndexNow.
-  submit:
-    needs: [build, check]
-    if: vars.GOOGLE_SERVICE_ACCOUNT || vars.INDEXNOW_KEY
-    runs-on: ubuntu-latest
-    timeout-minutes: 10
-    permissions:
-      contents: read
-      id-token: write
-    steps:
-      - uses: actions/checkout@v7
-        with:
-          persist-credentials: false
-      - uses: actions/setup-python@v7
-        with:
-          python-version: "3.13"
-      - name: Install news-sitemap
-        run: pip install .
-      - uses: actions/download-artifact@v8
-        if: vars.INDEXNOW_KEY
-        continue-on-error: true # With no saved sitemap, every story is new.
-        with:
-          name: previous-${{ needs.build.outputs.attempt }}
-          path: ${{ runner.temp }}/previous
+            --same-as built/mkdocs/ --wait 660 --pages --format github || overtaken
+      - if: vars.INDEXNOW_KEY && !env.INDEXNOW_KEY
+        run: echo "::warning::IndexNow is not told, because INDEXNOW_KEY is a variable. Make it a secret."
       - id: google
         if: vars.GOOGLE_SERVICE_ACCOUNT
         uses: google-github-actions/auth@v3
@@ -152,20 +142,16 @@ jobs:
           token_format: access_token
           access_token_scopes: https://www.googleapis.com/auth/webmasters
           create_credentials_file: false
-      - name: Tell the search engines
-        if: ${{ !cancelled() }} # IndexNow is told even if the sign-in to Google failed.
+      - name: Tell the search engines that are set up, even if the sign-in to Google failed
+        if: ${{ !cancelled() && steps.check.outcome == 'success' && (vars.GOOGLE_SERVICE_ACCOUNT || env.INDEXNOW_KEY) }}
         env:
-          SITE_URL: ${{ needs.build.outputs.site-url }}
           SEARCH_CONSOLE_TOKEN: ${{ steps.google.outputs.access_token }}
-          INDEXNOW_KEY: ${{ vars.INDEXNOW_KEY }}
-        run: news-sitemap submit "$SITE_URL/pelican/news-sitemap.xml" --previous "$RUNNER_TEMP/previous/pelican/sitemap.xml"
-      - name: Tell the search engines
-        if: ${{ !cancelled() }} # IndexNow is told even if the sign-in to Google failed.
+        run: news-sitemap submit "$SITE_URL/pelican/news-sitemap.xml" --previous pelican/previous.xml
+      - name: Tell the search engines that are set up, even if the sign-in to Google failed
+        if: ${{ !cancelled() && steps.check.outcome == 'success' && (vars.GOOGLE_SERVICE_ACCOUNT || env.INDEXNOW_KEY) }}
         env:
-          SITE_URL: ${{ needs.build.outputs.site-url }}
           SEARCH_CONSOLE_TOKEN: ${{ steps.google.outputs.access_token }}
-          INDEXNOW_KEY: ${{ vars.INDEXNOW_KEY }}
-        run: news-sitemap submit "$SITE_URL/mkdocs/news-sitemap.xml" --previous "$RUNNER_TEMP/previous/mkdocs/sitemap.xml"
+        run: news-sitemap submit "$SITE_URL/mkdocs/news-sitemap.xml" --previous mkdocs/previous.xml
 
   # GitHub disables the schedule of a public repository that has been idle for 60 days.
   enable-refresh:
@@ -176,7 +162,6 @@ jobs:
     permissions:
       actions: write
     steps:
-      - name: Enable the schedule again
+      - run: gh api --method PUT "repos/$GITHUB_REPOSITORY/actions/workflows/refresh.yml/enable"
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh api --method PUT "repos/$GITHUB_REPOSITORY/actions/workflows/refresh.yml/enable"

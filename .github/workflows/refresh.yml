@@ -1,5 +1,5 @@
-# Written by `news-sitemap init`. Deploys the site every hour, so that old stories leave the news sitemap and
-# scheduled ones enter it. It is a separate file, because GitHub disables the whole file of an idle schedule.
+# Written by `news-sitemap init`. Deploys the site when a story is due to enter or leave the news sitemap.
+# It is a separate file, because GitHub disables the whole file of an idle schedule.
 name: Refresh
 
 on:
@@ -11,22 +11,51 @@ permissions: {}
 jobs:
   refresh:
     runs-on: ubuntu-latest
-    timeout-minutes: 5
+    timeout-minutes: 10
     permissions:
       actions: write
+      contents: read
+      pages: read
     env:
-      GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      # If a schedule deploys the same commit again by itself, Pages may keep the old files.
-      - name: Start a deployment
-        run: gh workflow run deploy.yml --ref "$GITHUB_REF_NAME"
-      # GitHub may tell nobody when a run that was started in this way fails.
-      - name: Fail if the deployment before it failed
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - run: pip install .
+        continue-on-error: true # In doubt, the site is deployed.
+      - name: Ask whether the site is up to date
+        id: site
+        continue-on-error: true
+        env:
+          GH_TOKEN: ${{ github.token }}
         run: |
-          results=$(gh run list --workflow deploy.yml --branch "$GITHUB_REF_NAME" --status completed \
-            --limit 2 --json conclusion --jq 'map(.conclusion) | join(" ")')
+          SITE_URL=$(gh api "repos/$GH_REPO/pages" --jq .html_url)
+          SITE_URL=${SITE_URL%/}
+          yesterday=$(date -u -d '1 day ago' +%Y-%m-%dT%H:%M:%SZ)
+          deployments=$(gh run list --workflow deploy.yml --branch "$GITHUB_REF_NAME" --commit "$GITHUB_SHA" \
+            --status success --created ">$yesterday" --json number --jq length)
+          if [ "$deployments" = 0 ]; then
+            echo "A build is due, because the newest commit has had no successful deployment in the last day."
+          elif news-sitemap up-to-date "$SITE_URL/pelican/news-sitemap.xml" &&
+            news-sitemap up-to-date "$SITE_URL/mkdocs/news-sitemap.xml"; then
+            echo "up-to-date=yes" >> "$GITHUB_OUTPUT"
+          fi
+      # If a schedule deploys the same commit again by itself, Pages may keep the old files.
+      - name: Start a deployment, and fail if the one before it failed
+        if: steps.site.outputs.up-to-date != 'yes' # To deploy every hour, delete this line.
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          results=$(gh run list --workflow deploy.yml --branch "$GITHUB_REF_NAME" --limit 2 \
+            --json conclusion --jq 'map(.conclusion) | join(",")') || true
+          gh workflow run deploy.yml --ref "$GITHUB_REF_NAME"
+          # GitHub may tell nobody when a run that was started in this way fails.
+          # A run that times out is "cancelled", but so is one that a newer run replaced.
           case "$results" in
-            "" | success* | "cancelled success") ;; # GitHub cancels a waiting run when a newer one arrives.
-            *) echo "::error::The last run of Deploy did not succeed. Its log says why."; exit 1 ;;
+            failure* | startup_failure* | timed_out* | cancelled,cancelled)
+              echo "::error::The deployment before this one failed. Its log says why."; exit 1 ;;
           esac

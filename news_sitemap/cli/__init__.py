@@ -9,7 +9,7 @@ import click
 from ..values.errors import NewsSitemapError
 from .terminal import warn
 
-_COMMANDS = ("init", "build", "check", "submit")
+_COMMANDS = ("init", "build", "check", "up-to-date", "submit")
 
 
 class _Commands(click.Group):
@@ -25,7 +25,8 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
+        name = cmd_name.replace("-", "_")
+        return getattr(import_module(f"{__name__}.{name}"), name) if cmd_name in _COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

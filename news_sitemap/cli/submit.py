@@ -7,16 +7,10 @@ from collections.abc import Iterator
 import click
 
 from ..values.errors import NewsSitemapError
-from ..values.urls import absolute_url, host_of, is_loopback
-from .terminal import say, warn
+from ..values.urls import host_of, is_loopback
+from .terminal import check_url, say, warn
 
 TIMEOUT = 20
-
-
-def _url(ctx: click.Context, parameter: click.Parameter, value: str) -> str:
-    if url := absolute_url(value):
-        return url
-    raise click.BadParameter("it must be a full address, which starts with https://")
 
 
 def is_safe_for_a_token(url: str) -> bool:
@@ -24,7 +18,7 @@ def is_safe_for_a_token(url: str) -> bool:
 
 
 @click.command(short_help="Tell Google Search Console and IndexNow about a live sitemap.")
-@click.argument("sitemap_url", callback=_url)
+@click.argument("sitemap_url", callback=check_url)
 @click.option(
     "--previous",
     metavar="FILE",
@@ -35,7 +29,7 @@ def is_safe_for_a_token(url: str) -> bool:
     metavar="URL",
     default="https://searchconsole.googleapis.com/",
     show_default=True,
-    callback=_url,
+    callback=check_url,
     help="The address of Search Console's API.",
 )
 @click.option(
@@ -43,7 +37,7 @@ def is_safe_for_a_token(url: str) -> bool:
     metavar="URL",
     default="https://api.indexnow.org/indexnow",
     show_default=True,
-    callback=_url,
+    callback=check_url,
     help="The address of an IndexNow service.",
 )
 def submit(sitemap_url: str, previous: str | None, search_console_url: str, indexnow_url: str) -> None:

@@ -1,4 +1,4 @@
-"""What the commands share: their output, and the check of `--site-url`."""
+"""What the commands share: their output, and the checks of an address."""
 
 import os
 import sys
@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from ..values.text import printable, quoted
-from ..values.urls import site_root
+from ..values.urls import absolute_url, site_root
 
 T = TypeVar("T")
 
@@ -45,3 +45,9 @@ def check_site_url(ctx: click.Context, parameter: click.Parameter, value: str | 
     if value is not None and not url:
         raise click.BadParameter(f"{quoted(value)} is not a full address like https://news.example/")
     return url
+
+
+def check_url(ctx: click.Context, parameter: click.Parameter, value: str) -> str:
+    if url := absolute_url(value):
+        return url
+    raise click.BadParameter("it must be a full address, which starts with https://")

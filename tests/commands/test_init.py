@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 from helpers import command, put, snapshot
-from repositories import REQUIREMENT, build_step, commit, git, init, workflow
+from repositories import PUBLISHING, REQUIREMENT, build_step, commit, git, init, workflow
 
 from news_sitemap.deploy.init import requirements
 
@@ -42,10 +42,17 @@ def test_it_runs_no_settings_and_writes_only_the_two_workflows(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["deploy.yml", "refresh.yml"])
-def test_it_replaces_a_workflow_only_with_force(tmp_path, name):
-    assert "--force" in refusal(tmp_path, MKDOCS | {f".github/workflows/{name}": "name: Mine"})
+def test_it_replaces_its_own_workflow_only_with_force(tmp_path, name):
+    saved_on_windows = "\ufeff# Written by `news-sitemap init`. It is old.\r\nname: Mine\r\n"
+    assert "--force" in refusal(tmp_path, MKDOCS | {f".github/workflows/{name}": saved_on_windows})
     assert init(tmp_path, "--force").status == 0
     assert "jobs" in workflow(tmp_path, name)
+
+
+@pytest.mark.parametrize("name", ["deploy.yml", "refresh.yml"])
+def test_it_never_replaces_a_workflow_of_the_users(tmp_path, name):
+    log = refusal(tmp_path, MKDOCS | {f".github/workflows/{name}": "name: Mine"}, "--new", "--force")
+    assert f"did not write {name}" in log
 
 
 @cases(
@@ -77,16 +84,17 @@ def test_pelicans_content_folder(tmp_path, files, start):
     ("files", "flags", "words"),
     no_site=({"README.md": ""}, [], "--build-command"),
     hugo_with_a_manual=({"hugo.toml": "", "manual/mkdocs.yml": ""}, [], "--build-command 'hugo"),
-    zensical=({"zensical.toml": ""}, [], "--build-command 'zensical build'"),
+    site_dir_outside=({"zensical.toml": "[project]\nsite_dir = '../a'"}, [], "outside the repository"),
+    inherits_itself=({"mkdocs.yml": "INHERIT: ./mkdocs.yml"}, [], "in a circle"),
     two_sites=({"a/mkdocs.yml": "", "b/pelicanconf.py": ""}, [], "a/mkdocs.yml, b/pelicanconf.py"),
     no_content_folder=({"pelicanconf.py": "", "a.md": ""}, [], "set PATH"),
     articles_elsewhere=(PELICAN | {"pelicanconf.py": "ARTICLE_PATHS = ['posts']"}, [], "set PATH"),
     python_2=({"pelicanconf.py": "\nprint 'a'"}, [], "pelicanconf.py, line 2"),
     utf_16_python=({"pelicanconf.py": "A = 1".encode("utf-16")}, [], "pelicanconf.py"),
     deep_python=({"pelicanconf.py": "A = " + "-" * 100_000 + "1"}, [], "nested too deeply"),
-    broken_yaml=({"mkdocs.yml": "a: b: c"}, [], "mkdocs.yml is not valid YAML"),
-    deep_yaml=({"mkdocs.yml": "- " * 5000}, [], "nested too deeply"),
-    huge_file=({"mkdocs.yml": " " * 5_000_000}, [], "over 4 MiB"),
+    broken_yaml=({"mkdocs.yml": "a: b: c"}, [], "mkdocs.yml is not YAML"),
+    deep_yaml=({"mkdocs.yml": "- " * 5000}, [], "nested over"),
+    huge_file=({"pelicanconf.py": " " * 5_000_000}, [], "over 4 MiB"),
     file_in_the_way=(MKDOCS | {".github": ""}, [], ".github"),
     command_alone=(MKDOCS, ["--build-command", "make"], "--output"),
     output_alone=(MKDOCS, ["--output", "public"], "--build-command"),
@@ -127,7 +135,8 @@ def mkdocs(settings, **others):
     ),
     inherited=(mkdocs("INHERIT: base.yml\nplugins: {search: }", base="plugins: {news-sitemap: }"), True),
     list_replaced=(mkdocs("INHERIT: base.yml\nplugins: [search]", base="plugins: [news-sitemap]"), False),
-    inherits_itself=(mkdocs("INHERIT: ./mkdocs.yml"), False),
+    not_in_toml=({"zensical.toml": "[project]"}, False),
+    in_toml=({"zensical.toml": "[project.plugins.news-sitemap]"}, True),
 )
 def test_it_says_to_turn_the_plugin_on_only_if_it_is_off(tmp_path, files, is_on):
     assert ("Turn the plugin on" not in written(tmp_path, files)) == is_on
@@ -153,12 +162,12 @@ def test_it_says_to_turn_the_plugin_on_only_if_it_is_off(tmp_path, files, is_on)
     ),
     second_deployer=(
         "ci.yml seems to deploy",
-        MKDOCS | {".github/workflows/ci.yml": "run: mkdocs gh-deploy"},
+        MKDOCS | {".github/workflows/ci.yml": PUBLISHING},
         {".github/workflows/ci.yml": "run: pytest"},
     ),
 )
 def test_a_step_is_printed_only_while_it_is_left(tmp_path, words, lacking, complete):
-    assert words in written(tmp_path, lacking)
+    assert words in written(tmp_path, lacking, "--new")
     assert words not in written(tmp_path, complete, "--force")
 
 
@@ -169,12 +178,15 @@ def test_a_step_is_printed_only_while_it_is_left(tmp_path, words, lacking, compl
     set_later=pelican("NEWS_SITEMAP = {'filename': 'a.xml'}\nNEWS_SITEMAP['filename'] = './news.xml'"),
     mkdocs=mkdocs("plugins: [{news-sitemap: {filename: news.xml}}]"),
     environment_default=mkdocs("plugins: {news-sitemap: {filename: !ENV [NAME, news.xml]}}"),
+    zensical={"zensical.toml": "[project.plugins.news-sitemap]\nfilename = 'news.xml'"},
+    file_of_options={"zensical.toml": "", "news-sitemap.yml": "filename: !ENV [NAME, news.xml]"},
     inherited=mkdocs(
         "INHERIT: base.yml\nplugins: {news-sitemap: {images: true}}",
         base="plugins: {news-sitemap: {filename: news.xml}}",
     ),
 )
-def test_the_sitemaps_own_filename_is_used(tmp_path, files):
+def test_the_sitemaps_own_filename_is_used(tmp_path, monkeypatch, files):
+    monkeypatch.setenv("NAME", "only-on-this-computer.xml")
     written(tmp_path, files)
     text = (tmp_path / ".github/workflows/deploy.yml").read_text()
     assert (text.count('"$SITE_URL/news.xml"'), "news-sitemap.xml" in text) == (3, False)
@@ -214,6 +226,7 @@ def test_a_pyproject_that_only_configures_tools_is_not_installed(tmp_path):
     unlisted_material=(mkdocs("theme: {name: material}"), ["mkdocs<2,>=1.6", "mkdocs-material"]),
     materialx=(mkdocs("theme: material") | {"requirements.txt": "mkdocs-materialx"}, ["mkdocs<2,>=1.6"]),
     mkdocs_ng=(MKDOCS | {"requirements.txt": "mkdocs-ng"}, []),
+    zensical=({"zensical.toml": ""}, ["zensical"]),
     properdocs=({"properdocs.yml": "site_name: G"}, ["properdocs"]),
 )
 def test_the_generator_is_installed_with_this_package(tmp_path, files, packages):
@@ -236,7 +249,7 @@ def test_the_python_version(tmp_path, pinned, used):
 )
 def test_the_checkout_fetches_what_the_site_needs(tmp_path, files, inputs):
     written(tmp_path, MKDOCS | files)
-    always = {"persist-credentials": False, "fetch-depth": 0}
+    always = {"ref": "${{ github.ref }}", "persist-credentials": False, "fetch-depth": 0}
     assert build_step(tmp_path, "actions/checkout")["with"] == always | inputs
 
 
@@ -252,6 +265,37 @@ def test_a_clones_default_branch_wins_over_the_current_one(tmp_path, name, patte
     git(tmp_path / "clone", "switch", "--quiet", "--create", "main")
     init(tmp_path / "clone")
     assert branches(tmp_path / "clone") == [pattern]
+
+
+@pytest.mark.parametrize("name", ["1e3", "0o17", ".5", "null"])
+def test_a_name_is_quoted_if_any_yaml_could_read_it_as_something_else(tmp_path, name):
+    commit(tmp_path, {f"{name}/a": ""}, branch=name.lstrip("."))
+    init(tmp_path / name, "--build-command", "make", "--output", ".")
+    text = (tmp_path / ".github/workflows/deploy.yml").read_text().replace("'", '"')
+    for line in (f'- "{name.lstrip(".")}"', f'working-directory: "{name}"', f'path: "{name}"'):
+        assert line in text
+
+
+@cases(
+    ("files", "program"),
+    its_own_file=(MKDOCS | {"zensical.toml": ""}, "zensical"),
+    required=(MKDOCS | {"requirements.txt": "zensical==0.1\nmkdocstrings\nmkdocs-glightbox"}, "zensical"),
+    in_pyproject=(MKDOCS | {"pyproject.toml": '[project]\ndependencies = ["zensical"]'}, "zensical"),
+    with_material=(MKDOCS | {"requirements.txt": "zensical\nMkDocs_Material[imaging]"}, "mkdocs"),
+    with_mkdocs=(MKDOCS | {"requirements.txt": "zensical\r\nmkdocs\r\n"}, "mkdocs"),
+    in_a_comment=(MKDOCS | {"requirements.txt": "# zensical"}, "mkdocs"),
+)
+def test_zensical_or_mkdocs(tmp_path, files, program):
+    written(tmp_path, files)
+    assert f"{program} build" in build_step(tmp_path, "Build the site")["run"]
+    assert (build_step(tmp_path, "Write the news sitemap") is not None) == (program == "zensical")
+
+
+def test_zensical_keeps_its_own_address_and_output(tmp_path):
+    log = written(tmp_path, {"web/zensical.toml": "[project]\nsite_dir = 'out'"})
+    assert "site_url in zensical.toml" in log
+    assert build_step(tmp_path, "Write the news sitemap")["run"] == "news-sitemap build"
+    assert build_step(tmp_path, "actions/upload-pages-artifact")["with"]["path"] == "web/out"
 
 
 def test_with_no_origin_a_usual_branch_wins_over_the_current_one(tmp_path):

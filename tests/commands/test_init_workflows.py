@@ -1,13 +1,14 @@
 """The workflows that `news-sitemap init` writes, run step by step against servers on loopback."""
 
+import re
 import shutil
 import subprocess
 
 import pytest
 from engines import KEY
-from github_actions import hosted
-from helpers import entries, execute
-from repositories import commit, init, workflow
+from github_actions import Run, hosted
+from helpers import BIN, entries, execute, put, sitemap_xml
+from repositories import PUBLISHING, commit, init, workflow
 
 FIRST, LATER, LAST = "2026-06-15T12:00:00Z", "2026-06-15T14:00:00Z", "2026-06-17T10:00:00Z"
 # Between the first two instants, one story expires and the scheduled one comes due.
@@ -27,9 +28,6 @@ HUGO_FLAGS = [
     "public",
 ]
 STRANGE_FOLDER = "it's $(touch ran) ${{ github.token }}: #1"
-needs_curl = pytest.mark.skipif(
-    not shutil.which("curl"), reason="the workflow saves the live sitemap with curl"
-)
 
 
 def story(name, date):
@@ -94,14 +92,8 @@ def repository(folder, kind, more=()):
     return commit(folder)
 
 
-def results(check="success", submit="skipped", enable="skipped"):
-    return {
-        "build": "success",
-        "deploy": "success",
-        "check": check,
-        "submit": submit,
-        "enable-refresh": enable,
-    }
+def results(check="success", enable="skipped"):
+    return {"build": "success", "deploy": "success", "check": check, "enable-refresh": enable}
 
 
 def names(urls):
@@ -130,27 +122,26 @@ def test_a_first_deployment_a_refresh_and_one_that_did_not_go_live(tmp_path, kin
         assert github.engines.requests == []
 
 
-@needs_curl
 def test_the_engines_hear_of_the_sitemap_once_and_of_each_story_once(tmp_path):
     with hosted(tmp_path, repository(tmp_path / "site", "plain")) as github:
-        github.variables = {"GOOGLE_SERVICE_ACCOUNT": "gazette@cloud.example", "INDEXNOW_KEY": KEY}
+        github.variables = {"GOOGLE_SERVICE_ACCOUNT": "gazette@cloud.example"}
+        github.secrets = {"INDEXNOW_KEY": KEY}
         github.engines.properties[github.url + "/"] = "siteOwner"
         for now in (FIRST, LATER, LATER):
-            assert github.run(event="workflow_dispatch", now=now) == results(submit="success"), github.log
+            assert github.run(event="workflow_dispatch", now=now) == results(), github.log
     assert github.engines.submissions == [(github.url + "/", github.url + "/news-sitemap.xml")]
     assert [names(each["urlList"]) for each in github.engines.sent] == [["expiring", "fresh"], ["scheduled"]]
 
 
-@needs_curl
 def test_a_sitemap_in_parts_is_saved_whole_and_google_cannot_stop_indexnow(tmp_path):
     archive = pages("html", {f"old-{number}": "2026-01-01T09:00:00Z" for number in range(1000)})
     options = {"news-sitemap.yml": "keep_expired: always\nfilename: maps/news.xml"}
     with hosted(tmp_path, repository(tmp_path / "site", "plain", archive | options)) as github:
-        github.variables = {"INDEXNOW_KEY": KEY}
-        assert github.run(event="workflow_dispatch", now=FIRST) == results(submit="success"), github.log
+        github.secrets = {"INDEXNOW_KEY": KEY}
+        assert github.run(event="workflow_dispatch", now=FIRST) == results(), github.log
         assert "<sitemapindex" in (github.live / "maps/news.xml").read_text()
         github.signs_in, github.variables["GOOGLE_SERVICE_ACCOUNT"] = False, "gazette@cloud.example"
-        assert github.run(event="workflow_dispatch", now=LATER) == results(submit="failure"), github.log
+        assert github.run(event="workflow_dispatch", now=LATER) == results(check="failure"), github.log
     assert names(github.engines.sent[1]["urlList"]) == ["scheduled"]
 
 
@@ -163,28 +154,83 @@ def strange_repository(folder):
 
 def test_the_users_text_stays_text(tmp_path):
     with hosted(tmp_path, strange_repository(tmp_path / "site")) as github:
-        github.variables = {"INDEXNOW_KEY": KEY}
-        assert github.run(event="workflow_dispatch") == results(submit="success"), github.log
+        github.secrets = {"INDEXNOW_KEY": KEY}
+        assert github.run(event="workflow_dispatch") == results(), github.log
     assert "${{ github.token }}" in github.log
     assert list(tmp_path.rglob("ran")) == []
 
 
-@pytest.mark.parametrize(
-    ("newest_first", "result"),
-    [
-        pytest.param("", "success", id="no deployment yet"),
-        pytest.param("success failure", "success", id="repaired"),
-        pytest.param("cancelled success", "success", id="replaced by a newer run"),
-        pytest.param("failure success", "failure", id="failed"),
-        pytest.param("startup_failure", "failure", id="could not start"),
-        pytest.param("cancelled cancelled", "failure", id="keeps timing out"),
-    ],
-)
-def test_the_schedule_always_starts_a_deployment_and_reports_the_last_one(tmp_path, newest_first, result):
+def test_a_key_that_is_still_a_variable_is_not_used_and_draws_a_warning(tmp_path):
     with hosted(tmp_path, repository(tmp_path / "site", "plain")) as github:
-        github.past_results = newest_first
-        assert github.run("refresh.yml", "schedule") == {"refresh": result}
-    assert "gh workflow run deploy.yml --ref main" in github.log
+        github.variables = {"INDEXNOW_KEY": KEY}
+        assert github.run(event="workflow_dispatch") == results(), github.log
+        assert ("::warning::" in github.log, KEY in github.log, github.engines.sent) == (True, False, [])
+        github.secrets = {"INDEXNOW_KEY": KEY}
+        github.run(now=LATER)
+        assert ("::warning::" in github.log, len(github.engines.sent)) == (False, 1)
+
+
+@pytest.mark.parametrize("kind", ["pelican", "mkdocs", "plain"])
+def test_an_https_site_stays_https_whatever_pages_says(tmp_path, kind):
+    settings = {
+        "pelican": {"publishconf.py": "from pelicanconf import *\nSITEURL = 'https://gazette.example'"},
+        "mkdocs": {
+            "web/mkdocs.yaml": "site_name: G\nsite_url: https://gazette.example\nplugins: [news-sitemap]"
+        },
+        "plain": {"config.toml": 'baseURL = "https://gazette.example/"'},
+    }
+    with hosted(tmp_path, repository(tmp_path / "site", kind, settings[kind])) as github:
+        github.url, github.variables = "http://gazette.example", {"GOOGLE_SERVICE_ACCOUNT": "a@cloud.example"}
+        # The commands that would ask that host only print what they were given.
+        github.install("news-sitemap", f'[ "$1" = build ] && exec "{BIN}/news-sitemap" "$@"; echo "$*"')
+        assert github.run(event="workflow_dispatch") == results(), github.log
+        log = github.log
+        github.run("refresh.yml", "schedule")
+    assert {entry["loc"][:24] for entry in entries(github.live / "news-sitemap.xml")} == {
+        "https://gazette.example/"
+    }
+    for name in ("check", "submit", "up-to-date"):
+        assert f"{name} https://gazette.example/news-sitemap.xml" in log + github.log
+    assert "http:" not in log + github.log
+
+
+def test_the_address_that_was_given_wins_over_that_of_pages(tmp_path):
+    with hosted(tmp_path, commit(tmp_path / "site", SITES["mkdocs"][0])) as github:
+        assert init(github.repository, "--site-url", github.url).status == 0
+        commit(github.repository)
+        given, github.url = github.url, github.url + "-elsewhere"
+        assert github.run(event="workflow_dispatch") == results(), github.log
+        assert entries(github.live / "news.xml")[0]["loc"].startswith(given + "/")
+        github.run("refresh.yml", "schedule")
+    assert "A build is due: the file does not say" in github.log  # It was found, and a story is scheduled.
+
+
+def test_a_check_that_was_overtaken_does_not_fail(tmp_path):
+    def deploy_a_newer_run():
+        github.runs.append(Run("deploy.yml", "a newer commit", LATER))
+        put(github.live / "news-sitemap.xml", sitemap_xml())
+
+    with hosted(tmp_path, repository(tmp_path / "site", "plain")) as github:
+        github.before_job["check"] = deploy_a_newer_run
+        assert github.run(event="workflow_dispatch") == results(), github.log
+    assert "not-deployed" in github.log
+
+
+@pytest.mark.parametrize(("newer_runs", "result"), [(0, "success"), (1, "failure")])
+def test_an_old_build_is_not_deployed_again_over_a_newer_one(tmp_path, newer_runs, result):
+    def run_the_job_again_later():
+        github.values["github.run_attempt"] = "2"
+        github.runs += [Run("deploy.yml", "a newer commit", LATER)] * newer_runs
+
+    with hosted(tmp_path, repository(tmp_path / "site", "plain")) as github:
+        github.before_job["deploy"] = run_the_job_again_later
+        assert github.run()["deploy"] == result
+
+
+def test_a_push_waits_only_for_a_build_or_a_deployment(tmp_path):
+    deploy = workflow(repository(tmp_path, "plain"))
+    groups = [deploy.get("concurrency"), *(job.get("concurrency") for job in deploy["jobs"].values())]
+    assert groups == [None, "pages-build", "pages", None, None]
 
 
 def test_each_job_has_only_the_permissions_that_it_needs(tmp_path):
@@ -193,11 +239,10 @@ def test_each_job_has_only_the_permissions_that_it_needs(tmp_path):
     assert list(deploy[True]) == ["push", "workflow_dispatch"]  # YAML reads `on` as true.
     assert {name: job.get("permissions") for name, job in (deploy["jobs"] | refresh["jobs"]).items()} == {
         "build": {"contents": "read", "pages": "read"},
-        "deploy": {"pages": "write", "id-token": "write"},
-        "check": None,
-        "submit": {"id-token": "write"},
+        "deploy": {"actions": "read", "pages": "write", "id-token": "write"},
+        "check": {"actions": "read", "id-token": "write"},
         "enable-refresh": {"actions": "write"},
-        "refresh": {"actions": "write"},
+        "refresh": {"actions": "write", "pages": "read"},
     }
 
 
@@ -207,8 +252,13 @@ def every_kind(tmp_path):
     for kind in SITES:
         repository(tmp_path / kind, kind)
     repository(tmp_path / "untidy", "pelican", untidy)
+    repository(tmp_path / "zensical", "mkdocs", {"requirements.txt": "zensical"})
+    repository(tmp_path / "https", "plain", {"config.toml": "url = 'https://gazette.example'"})
+    joined = commit(tmp_path / "joined", SITES["mkdocs"][0] | {".github/workflows/my site.yml": PUBLISHING})
+    job = init(joined, "--site-url", "https://gazette.example").log.partition("other jobs:\n")[2]
+    put(joined / ".github/workflows/my site.yml", PUBLISHING + re.match(r"(?:  .*\n)+", job)[0])
     files = sorted(tmp_path.glob("*/.github/workflows/*.yml"))
-    assert len(files) == 10
+    assert len(files) == 16
     return files
 
 

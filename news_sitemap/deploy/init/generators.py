@@ -3,52 +3,53 @@
 import posixpath
 import re
 from importlib.metadata import requires
-from os.path import isfile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from ...mkdocs_site.config import NAMES, Config, read_config
 from ...values.errors import NewsSitemapError
-from .python_settings import PythonSettings
-from .yaml_settings import as_mapping, read_yaml
+from ...values.settings import as_mapping
+from .python_settings import COMPUTED, PythonSettings
+from .repository import files_in, read_text
+from .requirements import names_package
 
 OUTPUT = "_site"
-
-
-class Generator(NamedTuple):
-    name: str
-    script: str  # Builds the site into OUTPUT, for the address in $SITE_URL.
-    packages: list[str]  # What pip must install besides the site's own list.
-    filename: object  # The option `filename` as it is written, or None if it is not set.
-    to_do: list[str]  # What the user still has to change in the site's settings.
-
-
-def packages_of_extra(extra: str) -> list[str]:
-    """The generator's versions that our plugin supports, from this package's own metadata."""
-    lines = (line.partition(";") for line in requires("news-sitemap") or ())
-    return [package.strip() for package, _, marker in lines if extra in marker]
-
-
 PELICAN = "pelicanconf.py"
-# Of two MkDocs files in one folder, the first is used.
-_MKDOCS = ("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml")
+_OLDEST_PELICAN = (4, 9, 1)
+_MKDOCS = ("mkdocs.yml", "mkdocs.yaml")
+_PROPERDOCS = ("properdocs.yml", "properdocs.yaml")  # ProperDocs is a fork of MkDocs.
+_FILES = {"pelican": (PELICAN,), "mkdocs": _MKDOCS, "properdocs": _PROPERDOCS + _MKDOCS, "zensical": NAMES}
+_PROGRAMS = rf"(?<![\w-])({'|'.join(_FILES)}|hugo|jekyll|astro|eleventy|hexo|zola)\b"
 _HUGO = """--build-command 'hugo --baseURL "$SITE_URL/"' --output public"""
 # Files that show another generator, and the flags that such a site usually needs.
 _OTHERS = {
     "hugo.*": _HUGO,
     "archetypes": _HUGO,
     "_posts": "--build-command 'bundle exec jekyll build' --output _site",
-    "zensical.toml": "--build-command 'zensical build' --output site",
 }
-# Zensical is among these because it reads mkdocs.yml, but runs no plugins.
-_RUNS_NO_PLUGIN = r"\b(?:zensical|hugo|jekyll|astro|eleventy|hexo|zola)\b"
 
 
-def find_config(folder: Path) -> Path:
-    """Looks in the folder, and then in the folders directly below it."""
-    found = _configs(folder)
-    flags = next((flags for pattern, flags in _OTHERS.items() if any(folder.glob(pattern))), None)
+class Generator(NamedTuple):
+    name: str
+    packages: list[str]  # What pip must install besides the site's own list.
+    filename: object  # The option `filename` as it is written, or None if it is not set.
+    is_https: bool  # The site's own setting for its address is https.
+    to_do: list[str]  # What the user still has to change in the site's settings.
+    missing_address: str = ""  # The name of the setting for the site's address, if it is not set.
+    script: str = ""  # Builds the site into `output`, for the address in $SITE_URL if it can.
+    output: Path = Path(OUTPUT)
+    runs_plugin: bool = True  # Otherwise `news-sitemap build` has to write the sitemap.
+
+
+def find_config(folder: Path, command: str | None) -> Path | None:
+    """Looks in the folder, and then in the folders directly below it.
+
+    `command` is what builds the site, if that is known. Only then may a site have none of our files.
+    """
+    found = configs_in(folder, command or "")
+    flags = next((flags for pattern, flags in _OTHERS.items() if files_in(folder, pattern)), None)
     if not found and not flags:
-        found = [file for below in sorted(folder.glob("[!.]*/")) for file in _configs(below)]
+        found = [file for below in sorted(folder.glob("[!.]*/")) for file in configs_in(below, command or "")]
     if len(found) == 1:
         return found[0]
     if found:
@@ -57,46 +58,78 @@ def find_config(folder: Path) -> Path:
             f"{folder} has several sites: {names}. "
             "Fix: give one site's folder as FOLDER, or give --build-command and --output."
         )
+    if command is not None and _FILES.keys().isdisjoint(re.findall(_PROGRAMS, command)):
+        return None
     raise NewsSitemapError(
-        f"{folder} has no pelicanconf.py or mkdocs.yml. Fix: give the site's folder as FOLDER. "
-        f"For another generator, say how the site is built, for example: {flags or _HUGO}"
+        f"{folder} has no pelicanconf.py, mkdocs.yml or zensical.toml. Fix: give the site's folder as "
+        f"FOLDER. For another generator, say how the site is built, for example: {flags or _HUGO}"
     )
 
 
-def config_for_command(folder: Path, command: str) -> Path | None:
-    """The configuration whose plugin will write the sitemap when the user's own command runs, if any."""
-    configs = _configs(folder)
-    if re.search(_RUNS_NO_PLUGIN, command):
-        return next((file for file in configs if f"{package_of(file)} " in command), None)
-    return min(configs, key=lambda file: package_of(file) not in command, default=None)
+def configs_in(folder: Path, command: str) -> list[Path]:
+    """Pelican's file, and the first of the others. If the command names generators, only theirs count."""
+    programs = re.findall(_PROGRAMS, command) or _FILES
+    wanted = {name for program in programs for name in _FILES.get(program, ())}
+
+    def existing(*names: str) -> list[Path]:
+        return [file for name in names if name in wanted for file in files_in(folder, name)]
+
+    return existing(PELICAN) + existing("zensical.toml", *_PROPERDOCS, *_MKDOCS)[:1]
 
 
 def package_of(config: Path) -> str:
-    return "pelican" if config.name == PELICAN else config.stem
+    """A pattern for the start of the name of the package that reads this file."""
+    return "pelican" if config.name == PELICAN else f"{config.stem}|zensical"
 
 
-def _configs(folder: Path) -> list[Path]:
-    def existing(*names: str) -> list[Path]:
-        return [folder / name for name in names if isfile(folder / name)]
+def read_generator(folder: Path, config: Path | None, requirements: str, command: str | None) -> Generator:
+    if not config:
+        return _other(folder)
+    if config.name == PELICAN:
+        return _pelican(config, requirements, needs_script=command is None)
+    # This computer's environment must not decide what the workflow does.
+    site = read_config(config, environ={})
+    return (
+        _zensical(site) if _is_zensical(config, requirements, command or "") else _mkdocs(site, requirements)
+    )
 
-    return existing(PELICAN) + existing(*_MKDOCS)[:1]
+
+def _packages_of_extra(extra: str) -> list[str]:
+    """The generator's versions that our plugin supports, from this package's own metadata."""
+    lines = (line.partition(";") for line in requires("news-sitemap") or ())
+    return [package.strip() for package, _, marker in lines if extra in marker]
 
 
-_OLDEST = (4, 9, 1)
+def _other(folder: Path) -> Generator:
+    files = [file for pattern in ("hugo.*", "*config.*", "config/*/*") for file in files_in(folder, pattern)]
+    address = r"""(?i)\b(?:base_?url|url|site)["']? *[:=] *["']?https://"""
+    is_https = any(re.search(address, read_text(file)) for file in files)
+    to_do = [
+        "If you never schedule a story, add --nothing-scheduled to `news-sitemap build`. Without it the "
+        "site is deployed every hour, because a built folder cannot show that no story is waiting."
+    ]
+    return Generator("another generator", [], None, is_https, to_do, runs_plugin=False)
 
 
-def read_pelican(config: Path, requirements: str, *, has_own_command: bool) -> Generator:
+def _pelican(config: Path, requirements: str, *, needs_script: bool) -> Generator:
     if (publishing := config.with_name("publishconf.py")).is_file():
         config = publishing
     settings = PythonSettings(config)
     # With `python -m`, publishconf.py can import pelicanconf.py even if it does not change sys.path.
-    words = ["python -m pelican", *([] if has_own_command else _content_folder(config.parent, settings))]
+    words = ["python -m pelican", *(_content_folder(config.parent, settings) if needs_script else [])]
     words += [f"--settings {config.name} --output {OUTPUT}", r'--extra-settings SITEURL="\"$SITE_URL\""']
     if settings.value("RELATIVE_URLS"):  # It is for previews. Feeds and canonical links need full addresses.
         words.append("RELATIVE_URLS=false")
-    filename = settings.item("NEWS_SITEMAP", "filename")
-    to_do = _to_do(settings, requirements)
-    return Generator("Pelican", " ".join(words), packages_of_extra("pelican"), filename, to_do)
+    address = settings.value("SITEURL")
+    return Generator(
+        "Pelican",
+        _packages_of_extra("pelican"),
+        filename=settings.item("NEWS_SITEMAP", "filename"),
+        is_https=address is COMPUTED or _is_https(address),  # In doubt, https is the safe reading.
+        to_do=_pelican_to_do(settings, requirements),
+        missing_address="" if address else "SITEURL",
+        script=" ".join(words),
+    )
 
 
 def _content_folder(folder: Path, settings: PythonSettings) -> list[str]:
@@ -113,7 +146,7 @@ def _content_folder(folder: Path, settings: PythonSettings) -> list[str]:
     )
 
 
-def _to_do(settings: PythonSettings, requirements: str) -> list[str]:
+def _pelican_to_do(settings: PythonSettings, requirements: str) -> list[str]:
     to_do = []
     if settings.value("PLUGINS") is not None and not settings.mentions("PLUGINS", "news_sitemap"):
         to_do.append('Turn the plugin on: add "news_sitemap" to PLUGINS in your Pelican settings.')
@@ -128,72 +161,68 @@ def _to_do(settings: PythonSettings, requirements: str) -> list[str]:
             "of drafts. Set ARTICLE_PATHS to the folders that should be public."
         )
     pin = re.search(r"""(?im)^\W*pelican(?:\[.*?])? *=[ ="']*(\d{1,9}(?:\.\d{1,9})+)""", requirements)
-    if pin and tuple(map(int, pin[1].split("."))) < _OLDEST:
+    if pin and tuple(map(int, pin[1].split("."))) < _OLDEST_PELICAN:
         to_do.append(
-            f"Your requirements ask for Pelican {pin[1]}, which is too old for the plugin, so the workflow "
-            "installs a newer one. Update the requirements, and check that the site still builds."
+            f"Your requirements ask for Pelican {pin[1]}, which is too old for the plugin. "
+            "Update them, and check that the site still builds."
         )
     return to_do
 
 
-def read_mkdocs(config: Path, requirements: str) -> Generator:
-    files = _with_parents(config)
-    program = config.stem  # ProperDocs, a fork of MkDocs, names its file after itself too.
+def _is_zensical(config: Path, requirements: str, command: str) -> bool:
+    """Zensical reads mkdocs.yml too, so the command or the site's packages have to tell the two apart."""
+    if built_with := re.search(r"\b(zensical|mkdocs|properdocs) +(?:build|gh-deploy)", command):
+        return built_with[1] == "zensical"
+    has_mkdocs = names_package(requirements, r"mkdocs(?:[-_]material)?(?![\w-])")
+    return config.suffix == ".toml" or (names_package(requirements, "zensical") and not has_mkdocs)
+
+
+def _zensical(site: Config) -> Generator:
+    """Zensical has no flag for its address or its output, and it runs no plugin."""
+    generator = _with_plugin_options(site, "Zensical", ["zensical"], "zensical build")
+    address = (
+        f"Make sure that site_url in {site.file.name} is the site's public address. Zensical uses no other."
+    )
+    return generator._replace(
+        to_do=[*generator.to_do, address], missing_address="", output=site.site_dir, runs_plugin=False
+    )
+
+
+def _mkdocs(site: Config, requirements: str) -> Generator:
+    program = site.file.stem
     # MkDocs has no flag for the site's address, so a second file overrides it.
     script = (
-        f"printf 'INHERIT: {config.name}\\nsite_url: !ENV SITE_URL\\n' > {program}.pages.yml\n"
+        f"printf 'INHERIT: {site.file.name}\\nsite_url: !ENV SITE_URL\\n' > {program}.pages.yml\n"
         f"{program} build --config-file {program}.pages.yml --site-dir {OUTPUT}"
     )
-    packages = packages_of_extra("mkdocs") if program == "mkdocs" else [program]
+    packages = _packages_of_extra("mkdocs") if program == "mkdocs" else [program]
     if "mkdocs-ng" in requirements:
         packages = []  # Installing MkDocs would overwrite this fork's files.
+    theme = site.settings.get("theme")
     # pip leaves a version that the site's own list installed. MaterialX is a fork with the same theme name.
-    if _theme(files) == "material" and "materialx" not in requirements.lower():
+    if as_mapping(theme).get("name", theme) == "material" and "materialx" not in requirements.lower():
         packages.append("mkdocs-material")
-    options = _plugin_options(files)
-    to_do = []
-    if options is None:
-        search = (
-            "" if any("plugins" in each for each in files) else ", with `- search` to keep the search box"
-        )
-        to_do.append(f"Turn the plugin on: in {config.name}, add `- news-sitemap` under `plugins:`{search}.")
-    elif str(options.get("enabled")).lower() == "false":
-        to_do.append(f"Turn the plugin on: remove its `enabled: false` from {config.name}.")
-    if not (options or {}).get("timezone"):
-        to_do.append(
-            "Give the plugin the zone of your dates, such as `- news-sitemap: {timezone: Europe/Lisbon}`."
-        )
-    return Generator("MkDocs", script, packages, (options or {}).get("filename") or None, to_do)
+    return _with_plugin_options(site, "MkDocs", packages, script)
 
 
-def _with_parents(config: Path) -> list[dict[str, Any]]:
-    """The settings of the file, then those of each file that it inherits from."""
-    files: dict[Path, dict[str, Any]] = {}
-    while config not in files:
-        files[config] = read_yaml(config)
-        parent = files[config].get("INHERIT")
-        if isinstance(parent, str) and parent.isprintable():
-            config = (config.parent / parent).resolve()
-    return list(files.values())
+def _with_plugin_options(site: Config, name: str, packages: list[str], script: str) -> Generator:
+    file, options, to_do = site.file.name, site.plugin("news-sitemap"), []
+    if options is None and site.file.suffix == ".toml":
+        to_do.append(f"Turn the plugin on: in {file}, add the table `[project.plugins.news-sitemap]`.")
+    elif options is None:
+        search = "" if "plugins" in site.settings else ", with `- search` to keep the search box"
+        to_do.append(f"Turn the plugin on: in {file}, add `- news-sitemap` under `plugins:`{search}.")
+    elif options.get("enabled") is False:
+        to_do.append(f"Turn the plugin on: remove its `enabled: false` from {file}.")
+    if not as_mapping(options).get("timezone"):
+        example = "`- news-sitemap: {timezone: Europe/Lisbon}`"
+        if site.file.suffix == ".toml":
+            example = '`timezone = "Europe/Lisbon"`'
+        to_do.append(f"Give the plugin the zone of your dates, such as {example}.")
+    missing_address = "" if "site_url" in site.settings else "site_url"
+    filename = as_mapping(options).get("filename")
+    return Generator(name, packages, filename, _is_https(site.site_url), to_do, missing_address, script)
 
 
-def _theme(files: list[dict[str, Any]]) -> object:
-    for settings in files:
-        theme = settings.get("theme")
-        if name := theme.get("name") if isinstance(theme, dict) else theme:
-            return name
-    return None
-
-
-def _plugin_options(files: list[dict[str, Any]]) -> dict[str, Any] | None:
-    """Our plugin's options, or None if it is not listed. MkDocs merges mappings, but replaces lists."""
-    plugins: object = None
-    for settings in reversed(files):
-        own = settings.get("plugins", plugins)
-        if isinstance(own, dict) and isinstance(plugins, dict) and "news-sitemap" in plugins:
-            own = {"news-sitemap": as_mapping(plugins["news-sitemap"]) | as_mapping(own.get("news-sitemap"))}
-        plugins = own
-    for plugin in plugins if isinstance(plugins, list) else [plugins]:
-        if plugin == "news-sitemap" or "news-sitemap" in as_mapping(plugin):
-            return as_mapping(as_mapping(plugin).get("news-sitemap"))
-    return None
+def _is_https(address: object) -> bool:
+    return str(address).strip().lower().startswith("https:")

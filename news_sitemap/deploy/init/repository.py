@@ -1,5 +1,6 @@
 """What git and the repository's files say. Nothing here writes, or uses the network."""
 
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -23,6 +24,16 @@ def git(folder: Path, *arguments: str) -> str:
 def root_of(folder: Path) -> Path:
     """The repository that holds the folder. A folder that is not in one yet is taken as its root."""
     return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)
+
+
+def upwards(folder: Path, root: Path) -> list[Path]:
+    """The folder, and those above it up to the repository's root."""
+    return [each for each in (folder, *folder.parents) if each.is_relative_to(root)]
+
+
+def files_in(folder: Path, pattern: str) -> list[Path]:
+    """Windows and macOS would also find a name in another letter case, but the workflow runs on Linux."""
+    return [file for file in sorted(folder.glob(pattern)) if file.name in os.listdir(file.parent)]
 
 
 def default_branch(root: Path) -> str:

@@ -10,10 +10,10 @@ from urllib.parse import quote, urlsplit
 
 from ...values.errors import NewsSitemapError
 from ...values.urls import is_loopback
-from .repository import git, read_text
+from .repository import files_in, git, read_text
 from .workflows import PYTHON
 
-_OLDEST_PYTHON = 11
+OLDEST_PYTHON = 11
 _PATTERNS = (
     "requirements.txt",
     "pyproject.toml",
@@ -22,6 +22,7 @@ _PATTERNS = (
     "requirements/*.txt",
     "docs/requirements.txt",
 )
+_EXAMPLE = '--requirement "news-sitemap @ git+https://code.example/team/news-sitemap"'
 _EXPORTED = '"$RUNNER_TEMP/requirements.txt"'
 
 
@@ -29,6 +30,10 @@ class Requirements(NamedTuple):
     folder: Path  # Where the script runs.
     name: str
     text: str
+
+    @property
+    def file(self) -> Path:
+        return self.folder / self.name
 
     @property
     def script(self) -> str:
@@ -54,27 +59,24 @@ def find_requirements(folders: list[Path], package: str | None) -> Requirements 
         Requirements(folder, file.relative_to(folder).as_posix(), read_text(file))
         for folder in folders
         for pattern in _PATTERNS
-        for file in sorted(folder.glob(pattern))
+        for file in files_in(folder, pattern)
     ]
-    naming = [each for each in found if package and _names(each.text, package)]
+    naming = [each for each in found if package and names_package(each.text, package)]
     usual = [each for each in found if each.name == "requirements.txt"]
     return next(iter(naming or usual), None)
 
 
-def _names(text: str, package: str) -> bool:
-    """Whether a requirement starts with this name. A comment or a project's own `name` is no requirement."""
-    return bool(re.search(rf"""(?im)^(?:[^#\n]*[\[,])?[ \t]*["']?{package}""", text))
+def names_package(text: str, package: str) -> bool:
+    """Whether a requirement starts with this pattern. A comment or a project's own `name` is none."""
+    return bool(re.search(rf"""(?im)^(?:[^#\n]*[\[,])?[ \t]*["']?(?:{package})""", text))
 
 
 def python_version(folders: list[Path]) -> str:
     """The version in `.python-version`, if this package runs on it."""
     for folder in folders:
         if version := re.search(r"(?m)^3\.(\d\d?)\b", read_text(folder / ".python-version")):
-            return version[0] if int(version[1]) >= _OLDEST_PYTHON else PYTHON
+            return version[0] if int(version[1]) >= OLDEST_PYTHON else PYTHON
     return PYTHON
-
-
-_EXAMPLE = '--requirement "news-sitemap @ git+https://code.example/team/news-sitemap"'
 
 
 def own_requirement(given: str | None) -> str:

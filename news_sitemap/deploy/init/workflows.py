@@ -1,9 +1,11 @@
-"""Turns what is known about a site into the text of its two workflows."""
+"""Turns what is known about a site into the text of its workflows, and writes them."""
 
 import math
+import os
 import posixpath
 import re
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import indent
@@ -13,11 +15,15 @@ from urllib.parse import quote
 import jinja2
 import yaml
 
+from ...output.files import replace
+from ...values.errors import NewsSitemapError
 from ...values.protocol import DEFAULT_FILENAME
+from .repository import read_text
 
 FOLDER = ".github/workflows"
-NAMES = ("deploy.yml", "refresh.yml")
+DEPLOY, REFRESH = "deploy.yml", "refresh.yml"
 PYTHON = "3.13"
+_MARK = "# Written by `news-sitemap init`"
 
 
 class Step(NamedTuple):
@@ -29,7 +35,7 @@ class Step(NamedTuple):
 
 
 class SitemapAddress(NamedTuple):
-    """Where a sitemap is. The properties are words for the shell, already quoted."""
+    """Where a sitemap is. `url` is a word for the shell, already quoted."""
 
     filename: str = DEFAULT_FILENAME
     site: str = ""  # Its site's folder, such as "pelican/". Only this project's demo deploys several sites.
@@ -41,14 +47,6 @@ class SitemapAddress(NamedTuple):
     def url(self) -> str:
         return f'"$SITE_URL/{quote(self.site + self.filename)}"'
 
-    @property
-    def saved_folder(self) -> str:
-        return f'"$RUNNER_TEMP/previous/{self.site}"'
-
-    @property
-    def saved_file(self) -> str:
-        return f'"$RUNNER_TEMP/previous/{self.site}sitemap.xml"'
-
 
 @dataclass(frozen=True)
 class Deployment:
@@ -56,39 +54,75 @@ class Deployment:
 
     branch: str
     requirement: str  # What pip needs to install this package. A path in the repository starts with a dot.
-    install: list[Step]
-    build: list[Step]
-    output: str
     sitemaps: list[SitemapAddress]
-    python: str = PYTHON
+    site_url: str = ""  # It has no last slash. If it is empty, the workflows ask Pages for the address.
+    is_https: bool = False  # The address from Pages has to be made https.
     submodules: bool = False
+    python: str = PYTHON
+    joined: str = ""  # The site's own workflow. The fields below are only for a site that has none.
+    install: Sequence[Step] = ()
+    build: Sequence[Step] = ()
+    output: str = ""
     lfs: bool = False
     needs_tools: bool = False  # The user has to add a step that installs the generator.
+
+    @property
+    def workflow(self) -> str:
+        """The file that refresh.yml starts."""
+        return self.joined or DEPLOY
 
 
 def render(deployment: Deployment) -> dict[str, bytes]:
     """Returns each workflow by its path in the repository."""
+    names = [REFRESH] if deployment.joined else [DEPLOY, REFRESH]
+    values = vars(deployment) | {"workflow": deployment.workflow, "mark": _MARK}
+    return {f"{FOLDER}/{name}": _template(name).render(values).encode() for name in names}
+
+
+def enable_refresh_job() -> str:
+    return _template("enable-refresh").render().rstrip()
+
+
+def is_ours(file: Path) -> bool:
+    return any(line.startswith(_MARK) for line in read_text(file).splitlines())
+
+
+def write(deployment: Deployment, root: Path, *, force: bool) -> list[Path]:
+    """Writes all the workflows or none. `force` replaces only those that `init` wrote."""
+    files = {root / name: content for name, content in render(deployment).items()}
+    existing = [file for file in files if os.path.lexists(file)]
+    if foreign := [file.name for file in existing if not is_ours(file)]:
+        raise NewsSitemapError(
+            f"init did not write {' or '.join(foreign)} in {root / FOLDER}, and never replaces your files. "
+            "Fix: rename what is in the way, or delete it if you no longer need it."
+        )
+    if existing and not force:
+        raise NewsSitemapError(
+            f"{root} already has {' and '.join(file.name for file in existing)}, so nothing was written. "
+            "Fix: commit your work, add --force, and then restore your own changes from `git diff`."
+        )
+    try:
+        (root / FOLDER).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise NewsSitemapError(
+            f"Cannot make the folder {root / FOLDER} ({error.strerror}). "
+            "Fix: check the permissions, and move any file that is in its way."
+        ) from None
+    replace(files, staging=root / FOLDER, times={})
+    return list(files)
+
+
+def _template(name: str) -> jinja2.Template:
     # Jinja's usual braces would clash with GitHub's `${{ }}`.
     environment = jinja2.Environment(
-        "[%",
-        "%]",
-        "[[",
-        "]]",
+        *("[%", "%]", "[[", "]]", "[#", "#]"),
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {
-        "word": shlex.quote,
-        "text": _text,
-        "script": _script,
-        "branch_filter": _branch_filter,
-    }
-    return {
-        f"{FOLDER}/{name}": environment.get_template(f"{name}.jinja").render(vars(deployment)).encode()
-        for name in NAMES
-    }
+    environment.filters.update(word=shlex.quote, text=_text, script=_script, branch_filter=_branch_filter)
+    return environment.get_template(f"{name}.jinja")
 
 
 def _text(text: str) -> str:
@@ -118,6 +152,7 @@ def _without_expressions(text: str) -> str:
 
 def _scalar(text: str) -> str:
     """One line of YAML that is read back as this text."""
-    style = None if text.isprintable() else '"'
+    # PyYAML would leave `1e3` and `0o7` bare, but GitHub reads a later YAML, in which they are numbers.
+    style = '"' if re.match(r"[-+.]?\d", text) or not text.isprintable() else None
     dumped = yaml.safe_dump(text, default_style=style, allow_unicode=True, width=math.inf)
     return dumped.partition("\n")[0]
