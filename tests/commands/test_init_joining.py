@@ -23,7 +23,7 @@ def step(text):
 def tried(folder, text, *flags, files=SITE):
     """Returns the outcome, and the files that are new or changed."""
     if "pelican" in text:
-        files = files | {"pelicanconf.py": ""}
+        files = {name.replace("mkdocs.yml", "pelicanconf.py"): "" for name in files}
     outcome = init(commit(folder, files | {".github/workflows/site.yml": text}), *flags)
     return outcome, git(folder, "status", "--porcelain", "-uall").splitlines()
 
