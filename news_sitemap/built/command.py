@@ -1,20 +1,24 @@
-"""Writes the sitemap of a built site, and tells the user what was found where."""
+"""Describes a built site's pages to the core, writes its sitemap, and tells the user what was found where."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import date
+from itertools import chain, islice
+from pathlib import Path
 
-from .. import NewsSitemapError, Site
-from ..adapter import Report, run
+from .. import Article, NewsSitemapError, Site
+from ..adapter import Candidate, LeftOut, Report, Verdict, run
+from ..pages.site import DRAFT, HOME, LISTING
 from ..values.errors import BadValue
+from ..values.headlines import publication_name
+from ..values.languages import language_code, language_tag
 from ..values.text import quoted
 from ..values.urls import same_page
-from .articles import BuiltPage
-from .facts import NEEDS, Facts, Undated
-from .feed_entries import Feeds
-from .folder import HOME
-from .held_back import HeldBack
-from .languages import language_of
-from .site import BuiltSite
+from .dates import instant
+from .facts import Facts
+from .folder import is_placeholder
+from .held_back import HeldBack, parent
+from .site import NEEDS, TO_LIST_IT, BuiltSite, Story, Undated
 
 _SETTING_NAMES = {
     "url": "--site-url",
@@ -23,75 +27,167 @@ _SETTING_NAMES = {
     "date_format": "",
 }
 _MAX_NAMED = 3
+_MAX_FOLDERS = 10
 
 
-def write_sitemap(site: BuiltSite, nothing_scheduled: bool) -> Report:
-    """Raises `NewsSitemapError`, and changes nothing, if no page is an article."""
-    if not (newest := next(site.articles(site.newest_first), None)):
-        raise NewsSitemapError("\n".join(_no_articles(site)))
+class BuiltPage(Candidate):
+    news_sitemap = None  # A built page has no front matter, so the core need not load it to ask.
+
+    def __init__(self, source: str, site: BuiltSite, held_back: HeldBack) -> None:
+        self.source, self._site, self._held_back = source, site, held_back
+        if day := site.days.get(source):
+            self.days = (day,)
+
+    def load(self) -> Article | LeftOut:
+        site, source = self._site, self.source
+        what = site.no_story(source)
+        # A story may have the address of a listing or a draft. A feed that lists it is the only sign of that.
+        if what and not (what in (LISTING, DRAFT) and source in site.days):
+            return LeftOut(Verdict.DRAFT if what == DRAFT else Verdict.UNDATED, f"it is {what}")
+        if source not in site.days:
+            return LeftOut(Verdict.UNDATED, NEEDS)
+        if isinstance(story := site.story(source), BadValue):
+            return LeftOut(Verdict.NO_PAGE, str(story), warns=True)
+        self.unused_dates = list(self._unused_dates(story))
+        if isinstance(story, Undated):
+            return LeftOut(Verdict.UNDATED, story.reason)
+        left_out = []
+        if other := self._held_back.other_site(source):
+            left_out.append(LeftOut(Verdict.FILTERED, f"{other} is another site, with its own news sitemap"))
+        if original := self._held_back.original(story):
+            left_out.append(LeftOut(Verdict.DUPLICATE, f"an untranslated copy of {original}"))
+        sign = self._held_back.reason(story)
+        # A feed does not tell a tag from a category, so its words count as both.
+        terms = [term for entry in site.entries(source) for term in entry.item.categories]
+        return Article(
+            url=site.files.url(source, site.url),
+            title=story.facts.headline,
+            published=story.published,
+            language=site.language(story).text or None,
+            tags=story.facts.tags + terms,
+            categories=story.facts.categories + terms,
+            updated=site.updated(story),
+            image=story.facts.image,
+            source=source,
+            page=story.facts.page,
+            left_out=left_out,
+            not_news=sign and f"{sign}; {TO_LIST_IT}",
+            site_name=site.name(story.facts.name).text,
+        )
+
+    def _unused_dates(self, story: Story | Undated) -> Iterator[tuple[date, str]]:
+        """Each date that the page is given but does not get, with the clause that tells the user so."""
+        facts = self._site.facts(self.source)
+        given = dict.fromkeys(facts.dates + facts.weak_dates if isinstance(facts, Facts) else (), "the page")
+        for entry in self._site.entries(self.source):
+            if entry.any_date:
+                given.setdefault(entry.any_date, f"the feed {entry.file.source}")
+        instead = ""
+        if isinstance(story, Story) and isinstance(chosen := story.published, date):
+            nearest = min(given, key=lambda value: abs(instant(value) - instant(chosen)))
+            instead = f", but {given.pop(nearest)} gives {chosen.isoformat()}, which counts"
+        for value, where in given.items():
+            yield value, f"{where} gives {value.isoformat()}{instead}"
+
+
+def write_sitemap(site: BuiltSite, folder: Path, nothing_scheduled: bool) -> Report:
+    """Raises `NewsSitemapError`, and changes nothing, if the site has no article, name or language."""
+    pages = [source for source in site.files.pages if source != HOME]
+    if not (newest := next(site.stories(chain(site.newest_first, site.days)), None)):
+        raise NewsSitemapError("\n".join(_no_articles(site, folder)))
+    if unstated := list(_unstated(site, newest)):
+        raise NewsSitemapError("\n".join([*site.warnings, *unstated]))
     held_back = HeldBack(site)
-    pages = [BuiltPage(source, site, held_back) for source in site.folder.pages if source != HOME]
-    path = site.folder.path
     described = Site(
         site.url,
-        folder=path,
-        content_folder=path.resolve().name,
+        folder=folder,
+        content_folder=folder.resolve().name,
         nothing_scheduled=nothing_scheduled,
         setting_names=_SETTING_NAMES,
     )
-    notes, warnings = run(pages, described, site.options)
-    return Report(
-        [_found(site, *newest), *site.feeds.notes, *notes], [*site.warnings, *warnings, *_wrong_address(site)]
-    )
+    notes, warnings = run([BuiltPage(source, site, held_back) for source in pages], described, site.options)
+    return Report([_found(site, newest), *notes], [*site.warnings, *warnings, *_wrong_address(site)])
 
 
-def _no_articles(site: BuiltSite) -> Iterator[str]:
+def _no_articles(site: BuiltSite, folder: Path) -> Iterator[str]:
     yield from site.warnings
-    yield from site.feeds.notes or islice(_feeds_of_no_use(site.feeds), _MAX_NAMED)
-    for source in site.sample(_MAX_NAMED):
-        facts = site.facts(source)
-        if isinstance(facts, BadValue):
-            yield f"{source}: {facts}"
-        elif isinstance(facts.published, Undated) and facts.published.reason != NEEDS:
-            yield f"{source}: {facts.published.reason}"
-    yield f"no page in {site.folder.path} is a dated article, so nothing was changed"
-    yield "turn on the site's feed, name the feed with --feed, or have the theme write this in each story:"
+    yield from islice(_feeds_of_no_use(site), _MAX_NAMED)
+    for source in site.newest_first[:_MAX_NAMED]:
+        if isinstance(story := site.story(source), BadValue):
+            yield f"{source}: {story}"
+        elif isinstance(story, Undated) and story.reason != NEEDS:
+            yield f"{source}: {story.reason}"
+    yield f"no page in {folder} is a dated article, so nothing was changed"
+    yield "turn on the site's RSS or Atom feed (a JSON feed is not read), or name that feed with --feed,"
+    yield "or have the theme write this in each story:"
     yield '<meta property="article:published_time" content="2026-03-10T08:00:00-03:00">'
 
 
-def _feeds_of_no_use(feeds: Feeds) -> Iterator[str]:
-    for file in feeds.files:
-        entries = feeds.pages[file.source].values()
+def _feeds_of_no_use(site: BuiltSite) -> Iterator[str]:
+    for file in site.feeds.all:
+        entries = site.feeds.pages[file.source].values()
+        links = [link for item in file.feed.items[:1] for link in item.links]
         if entries and not any(entry.any_date for entry in entries):
             yield f"the feed {file.source} gives no date for the pages that it lists; have it write a pubDate"
-        elif not entries and file.feed.items:
-            problem = f"no link in the feed {file.source} leads to a page of {feeds.roots[0]}"
-            yield f"{problem}; its first is {quoted(file.feed.items[0].link)}"
+        elif links and not entries:
+            problem = f"no link in the feed {file.source} leads to a page of {site.url}"
+            yield f"{problem}; its first is {quoted(links[0])}"
 
 
-def _found(site: BuiltSite, source: str, facts: Facts) -> str:
+def _unstated(site: BuiltSite, newest: Story) -> Iterator[str]:
+    """The core asks for these only of a fresh story, and a quiet week must not hide that they are missing."""
+
+    def has_name(story: Story) -> bool:
+        given, language = site.options.publication_name, site.language(story).text
+        if isinstance(given, Mapping):
+            with suppress(BadValue):
+                given = given.get(language_tag(language)) or given.get(language_code(language))
+        return isinstance(given, str) or bool(publication_name(site.name(story.facts.name).text))
+
+    if not any(site.language(story).text for story in chain([newest], site.stories(site.sample()))):
+        yield "the site states no language; set --language"
+    if not any(map(has_name, chain([newest], site.stories(site.sample())))):
+        yield "the site states no name for Google News; set --publication-name"
+
+
+def _found(site: BuiltSite, newest: Story) -> str:
     """Each value that no flag gave. The name and the language are those of the newest article."""
-    name = site.name_for(facts.name)
+    name, language = site.name(newest.facts.name), site.language(newest)
     values = [
         ("the address", site.url, site.address.where),
         ("the name", quoted(name.text), "" if site.options.publication_name else name.where),
-        ("the language", *language_of(source, facts, site)),
+        ("the language", language.text, language.where),
     ]
     found = [f"{what} {value} in {where}" for what, value, where in values if where]
     feeds = [feed for feed, pages in site.feeds.pages.items() if pages]
-    named = ", ".join(feeds[:_MAX_NAMED]) + " and other feeds" * (len(feeds) > _MAX_NAMED)
-    return "found " + "; ".join([*found, f"stories in {named}" if feeds else "no feed that lists a page"])
+    last = f"stories in {_some(feeds, _MAX_NAMED)}" if feeds else _without_a_feed(site)
+    return "found " + "; ".join([*found, last])
+
+
+def _without_a_feed(site: BuiltSite) -> str:
+    """No feed tells stories from other dated pages, such as events, so the user is shown where they are."""
+    by_folder: dict[str, list[str]] = {}
+    for source in site.newest_first:
+        top = parent(source).partition("/")[0]
+        by_folder.setdefault(f"{top}/" if top else "the top of the site", []).append(source)
+    folders = [folder for folder, sources in by_folder.items() if any(site.stories(sources))]
+    advice = "if only some of them are news, give --include-path"
+    return f"no feed that lists a page, and articles in {_some(folders, _MAX_FOLDERS)} ({advice})"
+
+
+def _some(names: list[str], most: int) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def _wrong_address(site: BuiltSite) -> Iterator[str]:
-    if site.address.where and site.address.is_placeholder:
+    if site.address.where and is_placeholder(site.url):
         fix = "build the site with its own address, or give --site-url"
         yield f"{site.address.where} gives the placeholder {site.url}; {fix}"
     elsewhere = ""
-    for source, facts in site.sample_of_articles():
-        if not facts.page.canonicals or site.is_canonical(source, facts):
+    for story in site.stories(site.sample()):
+        if not story.facts.page.canonicals or site.is_canonical(story):
             return
-        elsewhere = facts.page.canonicals[0]
+        elsewhere = story.facts.page.canonicals[0]
     if elsewhere and same_page(elsewhere, site.url):
         yield "the articles' canonical links lead to the home page; have the theme give each story its own"
     elif elsewhere:

@@ -1,33 +1,72 @@
-"""Chooses a story's date from everything that its page and the feeds state."""
+"""Chooses a story's date from what its page and the feeds state, and glances at a page for its day."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime, time
+from enum import IntEnum, auto
+from itertools import islice
+from typing import NamedTuple
 
-from ..pages.metadata import StatedDate
-from ..values.dates import HOUR, is_stamped_utc, published, read_date, without_time
-from ..values.errors import BadValue
+from ..pages.site import FeedEntry
+from ..values.dates import HOUR, published, without_time, written_day
 
-_MIDNIGHT = time()
+_DAY = rb"(\d{4}-\d\d-\d\d)"
+_IN_JSON = re.compile(rb'[a-z]+"\s*:\s*"' + _DAY)
+_IN_TAG = re.compile(rb"""\s(?:content|datetime)\s*=\s*["']?""" + _DAY)
+_STORY = re.compile(rb"<(?:article|main)")
+_TIME = re.compile(rb"""<time\s[^<>]{0,500}?datetime\s*=\s*["']?([^"'>]{1,100})""")
+_AROUND_THE_STORY = ((b"<ul", b"</ul"), (b"<ol", b"</ol"), (b"<aside", b"</aside"), (b"<a ", b"</a>"))
+_MAX_TAG = 500
+_MAX_TEASER = 5000
+_MAX_MENTIONS = 100
 
 
-def readable(stated: Iterable[StatedDate], zone: tzinfo | None) -> Iterator[date]:
-    for text, by_material in stated:
-        with suppress(BadValue):
-            value = read_date(text, zone)
-            # Material prints `08:00` and `08:00Z` alike. If the user gave a zone, we assume `08:00`.
-            if by_material and zone and isinstance(value, datetime) and is_stamped_utc(value):
-                value = value.replace(tzinfo=zone if _has_clock_time(value) else None)
-            if value.year > 1:  # Hugo gives the year 1 to a page with no date.
-                yield value
+class _Precision(IntEnum):
+    DAY = auto()  # Generators write a date that has no time as midnight, in UTC or with no offset.
+    LOCAL_MIDNIGHT = auto()
+    NO_OFFSET = auto()
+    UTC = auto()  # A template may end a local time with a `Z`, so any other offset is better.
+    OFFSET = auto()
+
+
+def choose_date(stated: list[date], weak: list[date], entries: Sequence[FeedEntry]) -> date | None:
+    """The date that the page's metadata and the feeds give. `weak` dates can only correct it."""
+    in_feeds = [entry.published for entry in entries if entry.published]
+    updates = [entry.updated for entry in entries if entry.updated]
+    if not stated and not in_feeds:
+        # An earlier date in the page shows that the feed gives the time of a correction.
+        return most_precise(sorted(updates + weak, key=instant)) if updates else None
+    best = most_precise(stated or in_feeds)
+    if stated and in_feeds:
+        best = _page_or_feed(best, most_precise(in_feeds))
+    if entries and _precision(best) < _Precision.UTC:
+        # If the feed's update is in the page's own minute, it is the same event, and may state its offset.
+        return most_precise([best, *weak, *(each for each in updates if _same_minute(each, best))])
+    return best
+
+
+def _page_or_feed(in_page: date, in_feed: date) -> date:
+    if not within_a_day(in_page, in_feed):
+        return min(in_page, in_feed, key=instant)  # The other is the time of an edit or of a build.
+    if _precision(in_page) is _Precision.UTC and _precision(in_feed) >= _Precision.NO_OFFSET:
+        return in_feed  # Many themes mark a local time as UTC.
+    return most_precise([in_page, in_feed])
 
 
 def most_precise(dates: list[date]) -> date:
     """The first date says when the story came out. Another within a day of it may say so more precisely."""
-    near = [each for each in dates if each is dates[0] or _within_a_day(each, dates[0])]
-    best = max(near, key=lambda each: _precision(each, near))
-    # Generators write a date that has no time as midnight UTC.
-    return without_time(best) if _precision(best, near) == 0 else best
+    best = max((each for each in dates if within_a_day(each, dates[0])), key=_precision)
+    return without_time(best) if _precision(best) is _Precision.DAY else best
+
+
+def _precision(value: date) -> _Precision:
+    if not isinstance(value, datetime):
+        return _Precision.DAY
+    if value.time() == time():
+        return _Precision.LOCAL_MIDNIGHT if value.utcoffset() else _Precision.DAY
+    if not value.tzinfo:
+        return _Precision.NO_OFFSET
+    return _Precision.OFFSET if value.utcoffset() else _Precision.UTC
 
 
 def instant(value: date) -> float:
@@ -35,37 +74,68 @@ def instant(value: date) -> float:
     return published(value, UTC).instant
 
 
-def same_minute(one: date, other: date) -> bool:
-    """Whether two clocks show the same day and minute, whatever their offsets."""
-    both_have_times = isinstance(one, datetime) and isinstance(other, datetime)
-    return both_have_times and one.timetuple()[:5] == other.timetuple()[:5]
-
-
-def _within_a_day(one: date, other: date) -> bool:
+def within_a_day(one: date, other: date) -> bool:
     return without_time(one) == without_time(other) or abs(instant(one) - instant(other)) <= 24 * HOUR
 
 
-def _has_clock_time(value: datetime) -> bool:
-    return value.time() != _MIDNIGHT
+def _same_minute(one: date, other: date) -> bool:
+    """Whether two clocks show the same day and minute, whatever their offsets."""
+    return isinstance(other, datetime) and f"{one:%Y%m%d%H%M}" == f"{other:%Y%m%d%H%M}"
 
 
-def _precision(value: date, near: list[date]) -> int:
-    """From 0, for a date alone, to 4, for a time with an offset."""
-    if not isinstance(value, datetime):
-        return 0
-    if not value.tzinfo:
-        return 2 if _has_clock_time(value) else 0
-    if not is_stamped_utc(value):
-        return 4 if _has_clock_time(value) else 1
-    times = [each for each in near if isinstance(each, datetime) and each is not value]
-    if not _has_clock_time(value):
-        return 3 if any(_could_be_same_instant(each, value) for each in times) else 0
-    # A template may end a local time with a `Z`. The same time with another offset gives that away.
-    return 3 if any(each.utcoffset() and each.time() == value.time() for each in times) else 4
+class Glance(NamedTuple):
+    has_date: bool  # False if the page certainly states no date.
+    day: date | None = None  # The latest day that it states. None if one of them could not be read.
 
 
-def _could_be_same_instant(local: datetime, utc: datetime) -> bool:
-    """Whether a clock time with no offset is that instant in some zone."""
-    offset = local.replace(tzinfo=UTC) - utc
-    is_a_zone = timedelta(hours=-12) <= offset <= timedelta(hours=14) and not offset % timedelta(minutes=15)
-    return not local.tzinfo and _has_clock_time(local) and is_a_zone
+def glance(data: bytes, is_in_a_feed: bool = False) -> Glance:
+    """Searches a page's bytes for its date, so that only the pages that can still be listed are parsed.
+
+    The search may be unsure, but it never makes a page older than parsing the page would.
+    """
+    if b"\0" in data[:4]:
+        return Glance(True)  # UTF-16 cannot be searched as ASCII.
+    text = data.lower()
+    stated = list(islice(_days_in_metadata(text), _MAX_MENTIONS))
+    if None in stated or len(stated) == _MAX_MENTIONS:
+        return Glance(True)
+    days = [day for day in stated if day and day != date.min]  # Hugo gives that day to a page with no date.
+    # A `<time>` cannot overrule another date. So then the first is enough, and teasers below it cost nothing.
+    days += islice(_days_shown(text), 1 if days or is_in_a_feed else None)
+    return Glance(bool(days), max(days, default=None))
+
+
+def _days_in_metadata(text: bytes) -> Iterator[date | None]:
+    """None stands for one that cannot be read at a glance."""
+    for word in (b"published", b"created"):
+        for at in _places(text, word):
+            if text.endswith((b"date", b"article:"), 0, at):
+                in_json = _IN_JSON.match(text, at)
+                yield written_day(in_json[1].decode()) if in_json else _day_in_tag(text, at)
+    for at in _places(text, b"md-content--post"):
+        time_at = text.find(b"<time", max(at, text.find(b"md-post__meta", at)))
+        yield _day_in_tag(text, time_at) if time_at >= 0 else None
+
+
+def _places(text: bytes, word: bytes) -> Iterator[int]:
+    at = text.find(word)
+    while at >= 0:
+        yield at
+        at = text.find(word, at + 1)
+
+
+def _day_in_tag(text: bytes, at: int) -> date | None:
+    start = text.rfind(b"<", max(0, at - _MAX_TAG), at + 1)
+    end = text.find(b">", start, at + _MAX_TAG) if start >= 0 else -1
+    return written_day(max(_IN_TAG.findall(text, start, end), default=b"").decode()) if end > at else None
+
+
+def _days_shown(text: bytes) -> Iterator[date]:
+    """The day of each `<time>` that could be the page's own."""
+    if not (story := _STORY.search(text)):
+        return
+    for tag in islice(_TIME.finditer(text, story.start()), 2 * _MAX_MENTIONS):
+        before = text[max(story.start(), tag.start() - _MAX_TEASER) : tag.start()]
+        is_outside = any(before.rfind(start) > before.rfind(end) for start, end in _AROUND_THE_STORY)
+        if not is_outside and (day := written_day(tag[1].decode("latin-1").strip().upper())):
+            yield day

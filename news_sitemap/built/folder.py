@@ -1,31 +1,24 @@
-"""The files of a built site, and the links that lead to them.
+"""A built site on disk: its files, its ordinary `sitemap.xml`, and the address that it states for itself.
 
-Symbolic links are not followed, because they lead out of the folder or to the same page twice. Every
-file that `build` reads is first found in this list, so no URL can lead out of the folder either.
+Symbolic links are not followed, because they lead out of the folder or to the same page twice.
 """
 
 import os
-from collections.abc import Collection, Iterator
-from functools import lru_cache
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
-from unicodedata import normalize
 
-from ..pages.document import Document
 from ..pages.files import read_bytes
-from ..values.errors import NewsSitemapError
-from ..values.protocol import MAX_URL_LENGTH
-from ..values.urls import (
-    absolute_url,
-    decode_path,
-    file_url,
-    files_serving,
-    host_of,
-    path_of,
-    without_index,
-)
+from ..pages.metadata import Stated
+from ..pages.site import HOME, FeedFile, Files, Home, is_page
+from ..pages.xml_stream import BadXml, chunks_of, local_name, sitemap_elements, unpacked
+from ..values.errors import BadValue, NewsSitemapError
+from ..values.protocol import MAX_URLS, NEWS_NS
+from ..values.urls import host_of, is_loopback, site_root
 
-HOME = "index.html"
-LANGUAGE_FOLDER = r"(?:[a-z]{2}(?:-[a-z]{2,4})?/)"  # A pattern for a path in lower case, such as `pt-br/`.
+SITEMAP = "sitemap.xml"
 # A file that marks a generator's sources, and the folder that the generator builds into.
 _GENERATORS = {
     "mkdocs.yml": "site",
@@ -37,11 +30,20 @@ _GENERATORS = {
     "hugo.yaml": "public",
     "config.toml": "public",
 }
+# The addresses in the configuration that generators and themes give to a new site.
+_PLACEHOLDER = re.compile(
+    r"(?:www\.)?(?:example|your-?(?:(?:web)?site|domain)(?:-?(?:url|name))?)\.(?:com|org|net)"
+    r"|(?:your-?)?username\.github\.io"
+)
+# Names and numbers that lead to a machine only inside its own network.
+_PRIVATE = re.compile(
+    r"(?:.+\.(?:local|test|lan|internal)"
+    r"|(?:10\.\d+|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+)(?::\d+)?"
+)
+_MAX_TRIES = 100
 
 
-class Folder:
-    """A `source` is the path of a file below the folder, with slashes, as in `news/ferry/index.html`."""
-
+class Folder(Files):
     def __init__(self, path: Path) -> None:
         """Raises `NewsSitemapError` if this is not the folder of a built site."""
         if not os.path.isdir(path):
@@ -51,85 +53,47 @@ class Folder:
         self.path = path
         try:
             _refuse_sources(path)
-            files = sorted(_walk(path))
+            super().__init__(sorted(_walk(path)))
         except OSError as error:
             problem = f"cannot read {error.filename} ({error.strerror})"
             raise NewsSitemapError(f"{problem}; check its permissions") from None
-        # macOS stores `é` as two characters, where a link has one.
-        self._files = {normalize("NFC", source): source for source in files}
-        self.pages = [source for source in files if is_page(source)]
+        self.pages = list(filter(is_page, self))
         if not self.pages:
             fix = "give the folder that the site was built into, and not its sources"
             raise NewsSitemapError(f"{path} holds no HTML pages; {fix}")
 
-    def __contains__(self, source: str) -> bool:
-        return normalize("NFC", source) in self._files
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._files.values())
-
     def file(self, source: str) -> str:
-        return f"{self.path}/{source}"
+        return os.path.join(self.path, source)
 
-    def document(self, source: str, root: str) -> Document:
-        """Raises `BadValue` if the page cannot be read."""
-        return Document(read_bytes(self.file(source)), page_url(root, source))
+    def read(self, source: str) -> bytes:
+        return read_bytes(self.file(source))
 
-    def find(self, path: str) -> str | None:
-        """The source that a web server would send for a decoded path below the site's root."""
-        for name in files_serving(normalize("NFC", path)):
-            if name in self._files:
-                return self._files[name]
-        # A copy of a WordPress site keeps the feed at `feed/` in `feed/index.xml`.
-        return self._files.get(f"{path.rstrip('/')}/index.xml".lstrip("/"))
+    def chunks(self, source: str) -> Iterator[bytes]:
+        try:
+            with open(self.file(source), "rb") as stream:
+                yield from chunks_of(stream)
+        except OSError as error:
+            raise BadValue(error.strerror) from None
 
-    def find_url(self, url: str, roots: Collection[str]) -> str | None:
-        """The source at an absolute URL, if the folder is served at one of `roots`.
+    def written_at(self, source: str) -> float:
+        return os.stat(self.file(source)).st_mtime
 
-        The scheme, a `www.` and the query do not matter, because feeds are careless with them.
-        """
-        place = _place(url)
-        for root in map(_place, roots):
-            if (place + "/").startswith(root):
-                return self.find(place[len(root) :])
-        return None
-
-    def root_of(self, link: str) -> str | None:
-        """Where the folder is served, if the link is the absolute URL of a file in it."""
-        if len(link) > MAX_URL_LENGTH or not (url := absolute_url(link)):
-            return None
-        steps = url.partition("?")[0].split("/")
-        for count in range(3, len(steps)):
-            if (path := decode_path("/".join(steps[count:]))) and path != HOME and self.find(path):
-                return "/".join(steps[:count]) + "/"
-        return None
-
-    def find_ending(self, path: str) -> str | None:
-        """The source at a decoded path, when it is not known how much of the path is the site's root."""
-        steps = path[:MAX_URL_LENGTH].split("/")
-        return next(
-            filter(None, (self.find("/".join(steps[start:])) for start in range(1, len(steps)))), None
-        )
-
-
-def is_page(source: str) -> bool:
-    return source.lower().endswith((".html", ".htm"))
-
-
-def page_url(root: str, source: str) -> str:
-    return file_url(root, without_index(source))
-
-
-@lru_cache(maxsize=8)  # The roots come up again for every link.
-def _place(url: str) -> str:
-    return host_of(url).removeprefix("www.") + decode_path(path_of(url))
+    def given_feed(self, path: str) -> str:
+        """The source that `--feed` names. `path` may start from the folder, or from the current directory."""
+        names = [path]
+        with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+            names.append(os.path.relpath(path, self.path))
+        for name in names:
+            if source := self.find(os.path.normpath(name).replace(os.sep, "/").lstrip("/")):
+                return source
+        raise NewsSitemapError(f"--feed {path} is not a file in {self.path}; give its path below that folder")
 
 
 def _walk(folder: Path) -> Iterator[str]:
     waiting = [""]
     while waiting:
         prefix = waiting.pop()
-        with os.scandir(f"{folder}/{prefix}") as entries:
+        with os.scandir(os.path.join(folder, prefix)) as entries:
             for entry in entries:
                 if entry.is_file(follow_symlinks=False):
                     yield prefix + entry.name
@@ -148,3 +112,65 @@ def _refuse_sources(folder: Path) -> None:
         if os.path.lexists(folder / config):
             fix = f"build the site, and give that folder, usually {folder / built}"
             raise NewsSitemapError(f"{folder} is a source folder (it has {config}); {fix}")
+
+
+def sitemap_urls(source: str, files: Files) -> Iterator[str]:
+    """The URLs that a sitemap lists, or the parts of an index. A news sitemap or a broken one has none."""
+    is_index, urls = _locations(source, files)
+    if not is_index:
+        yield from urls
+        return
+    parts = (files.find_url(url, [root]) for url in urls if (root := files.root_of(url)))
+    for part in dict.fromkeys(filter(None, parts)):
+        _, urls_in_part = _locations(part, files)
+        yield from urls_in_part
+
+
+def _locations(source: str, files: Files) -> tuple[bool, list[str]]:
+    """Whether the file is an index, and each `<loc>` in it."""
+    with suppress(BadXml, BadValue), unpacked(files.chunks(source)) as stream:
+        children = sitemap_elements(stream)
+        is_index = local_name(next(children).tag) == "sitemapindex"
+        urls = []
+        for child in islice(children, MAX_URLS):
+            if child.find(f"{{{NEWS_NS}}}news") is not None:
+                return False, []
+            urls.append((child.findtext("{*}loc") or "").strip())
+        return is_index, urls
+    return False, []
+
+
+def is_placeholder(url: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(host_of(url)))
+
+
+def find_address(files: Files, home: Home, feeds: list[FeedFile], own_file: str) -> Stated:
+    """Raises `NewsSitemapError` if the site states no address, or only that of a preview."""
+    placeholder = preview = None
+    for address in _addresses(files, home, feeds, own_file):
+        if is_loopback(host := host_of(address.text)) or _PRIVATE.fullmatch(host):
+            preview = preview or address
+        elif is_placeholder(address.text):
+            placeholder = placeholder or address
+        else:
+            return address
+    if placeholder:
+        return placeholder
+    if preview:
+        problem = f"{preview.where} gives {preview.text}, which is the address of a preview"
+        raise NewsSitemapError(f"{problem}; build the site with its public address, or give --site-url")
+    problem = "the site does not state its address in its home page, a feed, sitemap.xml or CNAME"
+    raise NewsSitemapError(f"{problem}; give it, as in --site-url https://news.example/")
+
+
+def _addresses(files: Files, home: Home, feeds: list[FeedFile], own_file: str) -> Iterator[Stated]:
+    yield from home.addresses
+    yield from (Stated(url, file.source) for file in feeds if (url := site_root(file.root(files))))
+    if SITEMAP in files and own_file != SITEMAP:
+        roots = map(files.root_of, islice(sitemap_urls(SITEMAP, files), _MAX_TRIES))
+        yield from (Stated(url, SITEMAP) for url in islice(filter(None, roots), 1))
+    if "CNAME" in files:
+        with suppress(BadValue):
+            for host in files.read("CNAME").decode("utf-8-sig", "replace").split()[:1]:
+                if url := site_root(host if "://" in host else f"https://{host}"):
+                    yield Stated(url, "CNAME")

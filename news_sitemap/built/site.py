@@ -1,152 +1,294 @@
-"""A built site as a whole: its address, its feeds, and its pages, each of which is parsed only on demand."""
+"""A built site as a whole: its address and its name, and the date, headline and language of each page.
 
+A page is parsed only when something about it is asked for.
+"""
+
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
+from itertools import islice
+from math import ceil
+from typing import NamedTuple
 
 from .. import NewsSitemapError, Options
-from ..pages.files import read_bytes
-from ..pages.metadata import Metadata, Name
+from ..pages.feeds import read_feed_date
+from ..pages.headings import choose_headline, without_labels
+from ..pages.metadata import Metadata, Stated
+from ..pages.site import HOME, LISTING, FeedEntry, Feeds, Files, find_feeds, never_news, read_home
 from ..values.dates import without_time
 from ..values.errors import BadValue
-from ..values.headlines import publication_name
+from ..values.headlines import cuts, publication_name, without_name
+from ..values.html import without_entities
+from ..values.languages import language_tag
+from ..values.text import is_in_another_script, letters
 from ..values.urls import same_page
-from .address import Address, find_address
-from .facts import Clues, Facts, Undated, read_facts
-from .feed_entries import FeedEntry, Feeds
-from .feed_files import read_feeds
-from .folder import HOME, Folder, page_url
-from .glance import Glance, glance
-from .headline import choose_headline
-from .home import read_home
-from .listings import pages_that_are_never_news
-from .name import name_from, shared_label
+from .dates import Glance, choose_date, glance, instant, most_precise, within_a_day
+from .facts import Facts, read_facts
+from .folder import find_address
 
 Progress = Callable[[list[str]], Iterable[str]]
+NEEDS = "no feed lists it with a date, and it has no article:published_time or datePublished"
+TO_LIST_IT = "to list it too, give include rules that match it and all your other stories"
 _SAMPLE = 24
 _FEW = 5
+_STAMPED_PAGES, _STAMP_SECONDS = 3, 10
+_BUILD_SECONDS = 60
+# A time of update this close to the file's own time is that of the build, or of the checkout before it.
+_CHECKOUT_SECONDS = 600
+# What generators add to a site's name to make the title of its feed.
+_ABOUT_THE_FEED = (
+    r"(?i)^(?:rss|atom)(?: feed)?(?: (?:of|for)|:| -)? |[\s:|–—-]{1,4}\(?(?:rss|atom)(?: feed)?\)?$"
+)
+
+
+class Undated(NamedTuple):
+    reason: str
+
+
+class Story(NamedTuple):
+    """A page that has a date. It may still be no news."""
+
+    source: str
+    facts: Facts
+    published: date | str  # Text is a date that cannot be read.
 
 
 class BuiltSite:
     def __init__(
-        self,
-        folder: Folder,
-        url: str | None,
-        feeds: Sequence[str],
-        options: Options,
-        progress: Progress = iter,
+        self, files: Files, url: str | None, feeds: Sequence[str], options: Options, progress: Progress = iter
     ) -> None:
-        """Raises `NewsSitemapError` if the site's address cannot be found."""
-        self.options = options
-        self.folder = folder
-        self.home = read_home(folder)
-        files, self.warnings = read_feeds(folder, self.home, feeds)
+        """`feeds` are sources. Raises `NewsSitemapError` if the site's address cannot be found."""
+        self.files, self.options, self._progress = files, options, progress
+        self.home = read_home(files)
+        found, self.warnings = find_feeds(files, self.home, feeds)
         try:
-            self.address = (
-                Address(url, "") if url else find_address(folder, self.home, files, options.filename)
-            )
+            self.address = Stated(url) if url else find_address(files, self.home, found, options.filename)
         except NewsSitemapError as error:  # A broken feed may be the cause.
             raise NewsSitemapError("\n".join([*self.warnings, str(error)])) from None
-        self.url = self.address.url
-        self.feeds = Feeds(files, folder, self.url, options.zone)
+        self.url = self.address.text
+        self.feeds = Feeds(found, files, self.url, options.zone)
         self.warnings += self.feeds.warnings
-        self.never_news = pages_that_are_never_news(folder, self.feeds, options.filename)
         self._facts: dict[str, Facts | BadValue] = {}
-        # Each page that may be an article, with the latest day that it could be dated, if that is known.
-        self.days: dict[str, date | None] = {}
-        for source in progress([source for source in folder.pages if source not in self.never_news]):
-            if (seen := self._glance(source)).has_date:
-                self.days[source] = seen.day
 
     def source_at(self, url: str) -> str | None:
-        return self.folder.find_url(url, self.feeds.roots)
+        return self.files.find_url(url, self.feeds.roots)
 
-    def is_canonical(self, source: str, facts: Facts) -> bool:
-        """False if the page redirects, or names another page as canonical."""
-        return all(same_page(url, page_url(self.url, source)) for _, url in facts.page.pointers())
+    def entries(self, source: str) -> list[FeedEntry]:
+        return self.feeds.entries.get(source, [])
+
+    def no_story(self, source: str) -> str:
+        """What the page is, such as "a listing", if its place in the site shows that it is no story."""
+        return LISTING if self.feeds.is_listing(source) else never_news(source)
+
+    @cached_property
+    def days(self) -> dict[str, date | None]:
+        """Each page that may have a date, with the latest day that it could be dated, if that is known."""
+        pages = [source for source in self.files.pages if self.entries(source) or not self.no_story(source)]
+        return {
+            source: seen.day for source in self._progress(pages) if (seen := self._glance(source)).has_date
+        }
+
+    def _glance(self, source: str) -> Glance:
+        in_feeds = [without_time(value) for entry in self.entries(source) if (value := entry.any_date)]
+        try:
+            seen = glance(self.files.read(source), bool(in_feeds))
+        except BadValue:
+            return Glance(True)  # Loading the page will report the cause.
+        if not in_feeds or (seen.has_date and not seen.day):
+            return seen
+        # A time in the page may move the feed's date by up to a day.
+        latest = min(max(in_feeds), date.max - timedelta(1)) + timedelta(1)
+        return Glance(True, max(latest, seen.day or latest))
 
     def facts(self, source: str) -> Facts | BadValue:
         """The error, if the page cannot be read."""
         if source not in self._facts:
-            entries = self.feeds.entries.get(source, [])
-            clues = Clues(self.folder.file(source), entries, self.feeds.build_time, self.options.zone)
             try:
-                document = self.folder.document(source, self.url)
-                self._facts[source] = read_facts(document, clues, lambda each: self._headline(each, entries))
+                metadata = Metadata(self.files.document(source, self.url))
+                self._facts[source] = read_facts(
+                    metadata, self._headline(source, metadata), self.options.zone
+                )
             except BadValue as error:
                 self._facts[source] = BadValue(str(error))  # Its traceback would keep the page in memory.
         return self._facts[source]
 
-    def articles(self, sources: Iterable[str]) -> Iterator[tuple[str, Facts]]:
-        """Those of the pages that are articles. They are parsed one by one, as they are asked for."""
-        for source in filter(self.days.__contains__, sources):
-            if isinstance(facts := self.facts(source), Facts) and not isinstance(facts.published, Undated):
-                yield source, facts
+    def story(self, source: str) -> Story | Undated | BadValue:
+        if isinstance(facts := self.facts(source), BadValue):
+            return facts
+        # Material prints the author's own date. Its feed may give the time of a commit or a build instead.
+        listed = [] if facts.is_post and facts.dates else self.entries(source)
+        if not listed and self._has_jekylls_build_time(source, facts):
+            return Undated("its date is the time of Jekyll's build; give it a date of its own")
+        entries = [entry for entry in listed if not self._is_time_of_a_build(source, entry.any_date)]
+        if value := choose_date(facts.dates, facts.weak_dates, entries) or facts.bad_date:
+            return Story(source, facts, value)
+        # With `include`, the user has said which pages are stories.
+        if facts.weak_dates and (facts.is_article or self.options.include):
+            return Story(source, facts, most_precise(facts.weak_dates))
+        if len(entries) < len(listed):
+            return Undated("it shares its time in the feed with other undated pages, so that is a build's")
+        if facts.weak_dates:
+            return Undated(f"no feed lists it with a date, and its og:type is not article; {TO_LIST_IT}")
+        return Undated("its JSON-LD is not valid JSON" if facts.has_broken_json_ld else NEEDS)
+
+    def stories(self, sources: Iterable[str]) -> Iterator[Story]:
+        """Those of the pages that have a date. They are parsed one by one, as they are asked for."""
+        return (story for story in map(self.story, sources) if isinstance(story, Story))
 
     @cached_property
     def newest_first(self) -> list[str]:
-        return sorted(self.days, key=lambda source: self.days[source] or date.min, reverse=True)
+        pages = [source for source in self.days if not self.no_story(source)]
+        return sorted(pages, key=lambda source: self.days[source] or date.min, reverse=True)
 
-    def sample_of_articles(self, size: int = _SAMPLE) -> Iterator[tuple[str, Facts]]:
-        return self.articles(self.sample(size))
-
-    def sample(self, size: int) -> list[str]:
+    def sample(self, size: int = _SAMPLE) -> list[str]:
         """Pages from all times of the site. They show what is usual here, without reading the archive."""
-        return self.newest_first[:: -(-len(self.days) // size) or 1]
+        step = ceil(len(self.newest_first) / size)
+        return self.newest_first[:: step or 1]
 
-    def own_update(self, source: str, facts: Facts) -> date | None:
-        """The time of the article's last update, unless another has it too, as after a fresh checkout."""
-        if not facts.updated or facts.updated == facts.published or facts.is_post:
-            return facts.updated  # Material prints only what the author wrote.
-        others = self.articles(other for other in self.sample(_FEW) if other != source)
-        is_shared = any(facts.updated == its.updated != its.published for _, its in others)
-        return None if is_shared else facts.updated
+    def is_canonical(self, story: Story) -> bool:
+        """False if the page redirects, or names another page as canonical."""
+        own = self.files.url(story.source, self.url)
+        return all(same_page(pointer.url, own) for pointer in story.facts.page.pointers())
 
-    def name_for(self, own: Name) -> Name:
+    def _is_time_of_a_build(self, source: str, value: date | None) -> bool:
+        """Feeds give that time to each page that has no date. An editor may choose a full minute, though."""
+        if not isinstance(value, datetime) or not value.second or self._states(source, value):
+            return False
+        second = int(instant(value))
+        for start in range(second - _STAMP_SECONDS, second + 1):
+            seconds = range(start, start + _STAMP_SECONDS + 1)
+            pages = (other for each in seconds for other in self._by_second.get(each, ()))
+            undated = (other for other in pages if not self._states(other, value))
+            if len(list(islice(undated, _STAMPED_PAGES))) == _STAMPED_PAGES:
+                return True
+        return False
+
+    @cached_property
+    def _by_second(self) -> dict[int, list[str]]:
+        """The pages, by the instant that the first feed to date them gives."""
+        pages: dict[int, list[str]] = {}
+        for source, entries in self.feeds.entries.items():
+            if value := next(filter(None, (entry.any_date for entry in entries)), None):
+                pages.setdefault(int(instant(value)), []).append(source)
+        return pages
+
+    def _states(self, source: str, value: date) -> bool:
+        """Whether the page states a date of publication, or at least shows this day."""
+        if isinstance(facts := self.facts(source), BadValue):
+            return False
+        return bool(facts.dates) or any(within_a_day(each, value) for each in facts.weak_dates)
+
+    def _has_jekylls_build_time(self, source: str, facts: Facts) -> bool:
+        """Jekyll gives the time of the build to a document that has no date, and to its feed too."""
+        if "jekyll" not in facts.generator or not facts.dates:
+            return False
+        with suppress(BadValue):
+            if self.feeds.main and read_feed_date(self.feeds.main.feed.updated) == facts.dates[0]:
+                return True
+        return self._was_just_before_the_file(facts.dates[0], source, _BUILD_SECONDS)
+
+    def _was_just_before_the_file(self, value: date, source: str, seconds: int) -> bool:
+        return -1 < self.files.written_at(source) - instant(value) <= seconds
+
+    def updated(self, story: Story) -> date | None:
+        """The time of the story's last update, unless that is the time of a build or of a checkout."""
+        value = story.facts.updated
+        # Unless the author gives one, Hexo's time of update is that of the source file.
+        if not value or "hexo" in story.facts.generator:
+            return None
+        if self._was_just_before_the_file(value, story.source, _CHECKOUT_SECONDS):
+            return None
+        if value == story.published or story.facts.is_post:
+            return value  # Material prints only what the author wrote.
+        others = self.stories(source for source in self.sample(_FEW) if source != story.source)
+        return None if any(value == other.facts.updated != other.published for other in others) else value
+
+    def language(self, story: Story) -> Stated:
+        in_page, given = story.facts.page.language, self.options.language or ""
+        if given and language_tag(in_page) == language_tag(self.home.language):
+            return Stated(given)  # Many themes write one language into every page.
+        feeds = [*(entry.file for entry in self.entries(story.source)), self.feeds.main]
+        stated = [
+            Stated(in_page, "<html lang>"),
+            Stated(given),
+            Stated(story.facts.locale, "og:locale"),
+            *(Stated(file.feed.language, "the feed") for file in feeds if file),
+            Stated(self.home.language, f"<html lang> of {HOME}"),
+        ]
+        if is_in_another_script(story.facts.headline):
+            # That one language is often English, so here any other that the site states wins.
+            stated.sort(key=lambda each: language_tag(each.text).partition("-")[0] == "en")
+        return next((each for each in stated if each.text), Stated())
+
+    def name(self, own: Stated) -> Stated:
         """The site's name, for a page that itself states `own`. An author's name is the last resort."""
         if own.text and (not own.is_author or self._name.is_author or not self._name.text):
             return own
         return self._name
 
     @cached_property
-    def _name(self) -> Name:
+    def _name(self) -> Stated:
         """The name that the site states outside its articles."""
-        on_home_page = self.home.name._replace(where=f"{self.home.name.where} of {HOME}")
-        if on_home_page.text and not on_home_page.is_author:
-            return on_home_page
-        found = name_from(*self.feeds.title, self._label)
-        return next((name for name in (found, on_home_page) if name.text), Name())
+        if self.home.name.text and not self.home.name.is_author:
+            return self.home.name
+        feed = next(iter(self.feeds.all), None)
+        written, label = feed.feed.title if feed else "", self._label
+        title = re.sub(_ABOUT_THE_FEED, "", written)
+        # Hugo writes "Posts on Gazette", and Docusaurus writes "Gazette Blog".
+        adds_to_label = title.endswith(f" on {label}") or title == f"{label} Blog"
+        adds_to_label = adds_to_label or without_name(title, label, colon=True) != title
+        if label and label != title and (not title or title != written or adds_to_label):
+            return Stated(label, "the titles of the pages")
+        return Stated(title, f"the title of {feed.source}") if feed and title else self.home.name
 
     @cached_property
     def _label(self) -> str:
-        titles = [self.home.title]
+        """The start or end that most of the pages' titles share, as "Gazette" in "Ferry runs | Gazette"."""
+        titles = {self.home.title}
         for source in self.sample(_FEW):
             with suppress(BadValue):
-                titles.append(Metadata(self.folder.document(source, self.url)).title)
-        # A label that the home page lacks is more likely the name of a series of stories.
-        label = shared_label(titles)
-        return label if label in (self.home.title or label) else ""
+                titles.add(Metadata(self.files.document(source, self.url)).title)
+        counts: Counter[str] = Counter()
+        for title in sorted(titles - {""}):
+            # A name may hold a colon, and so may many headlines that start with the same word.
+            found = [cut for cut in cuts(title) if cut.separator not in (": ", "：")]
+            counts.update(dict.fromkeys([found[-1].after, found[0].before] if found else [title], 1))
+        for label, count in counts.most_common(1):
+            # A label that the home page lacks is more likely the name of a series of stories.
+            if count >= 2 and count * 2 > len(titles - {""}) and label in (self.home.title or label):
+                return without_entities(label)
+        return ""
 
-    def _headline(self, metadata: Metadata, entries: list[FeedEntry]) -> str:
+    def _headline(self, source: str, metadata: Metadata) -> str:
+        """The one that the reader sees, or else the one that most of the page's titles agree on."""
         if metadata.post and metadata.post.headline:
             return metadata.post.headline
         given = self.options.publication_name or {}
-        names = [self.name_for(metadata.name).text, self._name.text, self._label]
+        names = [self.name(metadata.name).text, self._name.text, self._label]
         names += given.values() if isinstance(given, Mapping) else [given]
-        labels = list(
-            dict.fromkeys(each for name in names if name for each in (name, publication_name(name)))
-        )
-        return choose_headline(metadata, (entry.title for entry in entries), labels, self.home)
+        labels = dict.fromkeys(each for name in names for each in (name, publication_name(name)) if each)
+        site_names = set(map(letters, labels)) - {""}
 
-    def _glance(self, source: str) -> Glance:
-        try:
-            seen = glance(read_bytes(self.folder.file(source)))
-        except BadValue:
-            return Glance(True)  # Loading the page will report the cause.
-        in_feeds = [day for entry in self.feeds.entries.get(source, ()) if (day := entry.any_date)]
-        if not in_feeds or (seen.has_date and not seen.day):
-            return seen
-        latest = max(*map(without_time, in_feeds), seen.day or date.min)
-        # A time in the page may move the feed's date by up to a day.
-        return Glance(True, min(latest, date.max - timedelta(1)) + timedelta(1))
+        def bare(title: str, *, colon: bool = False) -> str:
+            for label in labels:
+                title = without_name(title, label, colon=colon)
+            return title
+
+        # Where they disagree, the earlier one wins.
+        stated = [
+            *(bare(entry.item.title) for entry in self.entries(source)),
+            *(bare(title, colon=True) for title in metadata.titles[:-1]),
+            bare(re.sub(r'^"([^"]*)"$', r"\1", metadata.headline)),
+            *(bare(title, colon=True) for title in metadata.titles[-1:]),
+        ]
+        titles = [title for title in stated if title and letters(title) not in site_names]
+        if shown := choose_headline(metadata.document, titles, site_names, self.home.headings):
+            return shown if shown in titles else bare(shown)
+        # A theme may give the home page's title to any page. It counts only if a feed or JSON-LD has it too.
+        home = self.home.title
+        own = [title for title in titles if title != home or titles.count(home) > metadata.titles.count(home)]
+        versions = list(map(without_labels, titles))
+        return max(own, key=lambda title: sum(letters(title) in each for each in versions), default="")

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import chain, zip_longest
 
 from ..values.text import printable
-from .findings import ADVICE_FIX, SEVERITIES, Finding, Result, Rule
-from .rules import RULES
+from .rules.registry import RULES, SEVERITIES, Finding, Rule, in_order
+from .run import Result
 
 _EXAMPLES = 3
 _MAX_ANNOTATIONS = 10  # GitHub shows no more than this of each severity in one step.
 _MAX_LOC = 200
+_OUR_MARKUP = "On Pelican and MkDocs, the option structured_data adds the markup."
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold blue"}
 
 
@@ -24,16 +25,18 @@ def as_text(result: Result) -> Iterator[tuple[str, str]]:
         yield from _advice_lines(findings) if rule.is_advice else _problem_lines(findings)
     if any(rule.is_advice for rule in groups):
         yield "The notes about markup are advice from Google's guides, not requirements.", ""
-        yield ADVICE_FIX, "green"
+        if result.lacks_our_markup:
+            yield _OUR_MARKUP, "green"
         yield "", ""
     yield _summary(result), "bold"
 
 
 def _problem_lines(findings: list[Finding]) -> Iterator[tuple[str, str]]:
-    for _, (file, line, loc), problem in _examples(findings, _EXAMPLES):
-        yield f"  {file}{f':{line}' if line else ''}: {problem}", ""
-        if loc:
-            yield f"    {loc[:_MAX_LOC]}", "dim"
+    for _, at, problem in _examples(findings, _EXAMPLES):
+        where = f"{at.file}:{at.line}" if at.line else at.file
+        yield f"  {where}: {problem}", ""
+        if at.loc:
+            yield f"    {at.loc[:_MAX_LOC]}", "dim"
     if len(findings) > _EXAMPLES:
         yield f"  and {len(findings) - _EXAMPLES:,} more; --format json lists them all", "dim"
     yield f"  Fix: {findings[0].rule.fix}", "green"
@@ -47,12 +50,24 @@ def _advice_lines(findings: list[Finding]) -> Iterator[tuple[str, str]]:
     yield f"  Fix: {rule.fix}", "green"
 
 
+def _message(finding: Finding, result: Result) -> str:
+    sentences = [
+        finding.problem if finding.problem.endswith((".", "?")) else f"{finding.problem}.",
+        finding.rule.fix,
+    ]
+    if finding.rule.is_advice:
+        if result.lacks_our_markup:
+            sentences.append(_OUR_MARKUP)
+        sentences.append("This is advice from Google's guides, not a requirement.")
+    return " ".join(sentences)
+
+
 def as_json(result: Result) -> str:
-    totals = {key: value for key, value in result._asdict().items() if key != "findings"}
+    totals = {key: getattr(result, key) for key in ("ignored", "files", "urls", "news_entries", "pages")}
     # Each finding gets one line. With `indent`, the json module is several times slower.
     findings = (
         json.dumps(
-            {"rule": each.rule.name, "severity": each.rule.severity, "message": each.message}
+            {"rule": each.rule.name, "severity": each.rule.severity, "message": _message(each, result)}
             | each.at._asdict()
         )
         for each in result.findings
@@ -64,12 +79,12 @@ def as_json(result: Result) -> str:
 
 def as_github(result: Result, encoding: str) -> Iterator[str]:
     """Each rule gets its first annotation before any gets a second, so that GitHub shows them all."""
-    by_rule = [_annotations(findings, encoding) for findings in _by_rule(result.findings).values()]
+    by_rule = [_annotations(findings, result, encoding) for findings in _by_rule(result.findings).values()]
     yield from filter(None, chain.from_iterable(zip_longest(*by_rule)))
     yield _summary(result)
 
 
-def _annotations(findings: list[Finding], encoding: str) -> Iterator[str]:
+def _annotations(findings: list[Finding], result: Result, encoding: str) -> Iterator[str]:
     def escaped(text: str) -> str:
         return printable(text, encoding).replace("%", "%25")
 
@@ -78,14 +93,14 @@ def _annotations(findings: list[Finding], encoding: str) -> Iterator[str]:
         file, line, loc = finding.at
         where = "file=" + escaped(file).replace(":", "%3A").replace(",", "%2C")
         where += f",line={line}" if line else ""
-        message = f"{loc[:_MAX_LOC]}: {finding.message}" if loc else finding.message
+        message = (f"{loc[:_MAX_LOC]}: " if loc else "") + _message(finding, result)
         if number == 0 and len(findings) > 1:
             message += f" (This is the first of {len(findings):,}.)"
         yield f"::{rule.severity.replace('note', 'notice')} {where},title={rule.name}::{escaped(message)}"
 
 
 def _by_rule(findings: list[Finding]) -> dict[Rule, list[Finding]]:
-    groups: dict[Rule, list[Finding]] = {rule: [] for rule in RULES.values()}
+    groups: dict[Rule, list[Finding]] = {rule: [] for rule in in_order()}
     for finding in findings:
         groups[finding.rule].append(finding)
     return {rule: group for rule, group in groups.items() if group}
@@ -105,9 +120,9 @@ def _summary(result: Result) -> str:
     rules = [finding.rule for finding in result.findings]
     counts = Counter(rule.severity for rule in rules if not rule.is_advice)
     found = ", ".join(_count(counts[severity], severity) for severity in SEVERITIES if counts[severity])
-    found = found or ("no other problems" if result.ignored else "no problems")
     if result.ignored:
-        found += f" ({result.ignored:,} ignored)"
+        found = f"{found or 'no other problems'} ({result.ignored:,} ignored)"
+    found = found or "no problems"
     if advised := {finding.at for finding in result.findings if finding.rule.is_advice}:
         found += f", and advice on {_count(len(advised), 'page')}"
     if not result.files:

@@ -1,9 +1,8 @@
 """The news URLs of a sitemap, for commands that need them without a check."""
 
 from ..values.errors import NewsSitemapError
-from .readers.discovery import Discovery
+from .readers.discovery import Discovery, open_target
 from .readers.source import Unreadable
-from .readers.target import open_target
 
 
 def read_news_urls(target: str, timeout: float = 10) -> list[str]:

@@ -6,14 +6,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..values.dates import Window
+from ..pages.robots import RobotsTxt
 from ..values.errors import NewsSitemapError
-from ..values.protocol import MAX_AGE_HOURS
-from .findings import Finding, Result
-from .readers.discovery import Discovery
+from .readers.discovery import Discovery, open_target, url_of
 from .readers.source import Source, Unreadable
-from .readers.target import open_target, url_of
-from .rules import CheckedSite, RuleContext, judge_site, judge_sitemap
+from .rules.registry import ERROR, WARNING, CheckedSite, Finding, judge
 
 if TYPE_CHECKING:
     from .readers.visits import Progress
@@ -30,6 +27,20 @@ class Request(NamedTuple):
     same_as: Path | None
     wait: float
     timeout: float
+
+
+class Result(NamedTuple):
+    findings: list[Finding]
+    ignored: int  # How many more there were, of the rules that `--ignore` names.
+    files: list[str]
+    urls: int
+    news_entries: int
+    pages: int | None  # None without `--pages`.
+    lacks_our_markup: bool  # The option `structured_data` would add something to a page.
+
+    def fails(self, *, strict: bool) -> bool:
+        failing = (ERROR, WARNING) if strict else (ERROR,)
+        return any(finding.rule.severity in failing for finding in self.findings)
 
 
 def check(request: Request, progress: "Progress", on_wait: Callable[[], None]) -> Result:
@@ -50,33 +61,35 @@ def check(request: Request, progress: "Progress", on_wait: Callable[[], None]) -
         if web:
             return _check(web, web.sitemap, request, progress)
         # The faults of an older deployment would only hide the one that matters.
-        return _result(CheckedSite(request.now.timestamp(), differences=differences), [], 0, request)
+        return _result(CheckedSite(differences=differences), [], 0, request._replace(pages=False))
     except Unreadable as error:
         raise NewsSitemapError(str(error)) from None
 
 
 def _check(source: Source, place: str | None, request: Request, progress: "Progress") -> Result:
-    discovery = Discovery(source)
-    site = CheckedSite(request.now.timestamp(), [], discovery.failures, discovery.nested_indexes)
-    context = RuleContext(Window(site.now, MAX_AGE_HOURS), source.origin, source.knows_paths)
+    now, discovery = request.now.timestamp(), Discovery(source)
+    site = CheckedSite([], discovery.failures, discovery.nested_indexes)
     findings: list[Finding] = []
     news_entries = 0
     for sitemap in discovery.sitemaps(place):
-        findings += judge_sitemap(sitemap, context)
+        sitemap.checked_at = now
         news_entries += len(sitemap.news)
-        # Once a file is judged, only `--pages` needs these, and they take most of the memory.
-        kept = sitemap if request.pages else replace(sitemap, news=[], lastmods=[], images=[], odd_tags=[])
-        site.sitemaps.append(kept)
+        if not request.pages:  # It is judged at once, so that most of its memory can be let go.
+            findings += judge(sitemap)
+            sitemap = replace(sitemap, news=[], lastmods=[], images=[], odd_tags=[])
+        site.sitemaps.append(sitemap)
     if request.pages:
         from .readers.visits import read_pages
 
-        robots_txt = discovery.robots_txt if source.robots_txt() else None
-        site.pages = read_pages(source, site.sitemaps, robots_txt, site.now, progress)
+        robots_txt = discovery.robots_txt if source.robots_txt() else RobotsTxt()
+        site.pages = read_pages(source, site.sitemaps, robots_txt, now, progress)
+        for subject in (*site.sitemaps, *site.pages.visits, *site.pages.stories):
+            findings += judge(subject)
     return _result(site, findings, news_entries, request)
 
 
 def _result(site: CheckedSite, earlier: list[Finding], news_entries: int, request: Request) -> Result:
-    findings = [*earlier, *judge_site(site)]
+    findings = [*earlier, *judge(site)]
     order = {sitemap.file: number for number, sitemap in enumerate(site.sitemaps)}
     kept = [finding for finding in findings if finding.rule.name not in request.ignore]
     kept.sort(key=lambda each: (each.rule.is_advice, order.get(each.at.file, len(order)), each.at.line or 0))
@@ -86,5 +99,7 @@ def _result(site: CheckedSite, earlier: list[Finding], news_entries: int, reques
         files=[sitemap.file for sitemap in sorted(site.sitemaps, key=lambda each: not each.is_index)],
         urls=sum(sitemap.entry_count for sitemap in site.sitemaps if not sitemap.is_index),
         news_entries=news_entries,
-        pages=len(site.visits) if site.pages else None,
+        pages=len(site.pages.visits) if request.pages else None,
+        # The option leaves a rule about previews in every story's page.
+        lacks_our_markup=any(not story.page.preview_sizes for story in site.pages.stories),
     )

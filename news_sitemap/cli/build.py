@@ -159,11 +159,11 @@ def _write_from_pages(
     from ..built.folder import Folder
     from ..built.site import BuiltSite
 
+    files = Folder(folder)
     if not options.enabled:  # This removes the sitemap of an earlier build.
-        return run([], Site(site_url or "", folder=Folder(folder).path), options)
-    return write_sitemap(
-        BuiltSite(Folder(folder), site_url, feeds, options, _with_progress), nothing_scheduled
-    )
+        return run([], Site(site_url or "", folder=folder), options)
+    site = BuiltSite(files, site_url, list(map(files.given_feed, feeds)), options, _with_progress)
+    return write_sitemap(site, folder, nothing_scheduled)
 
 
 def _with_progress(pages: list[str]) -> Iterable[str]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..values.html import parse_html
 from ..values.urls import absolute_url, host_of, path_below, same_page, without_index
 from . import json_ld
-from .files import refuse_deep, refuse_large
+from .files import refuse_complex, refuse_large
 from .robots import CRAWLERS, forbids_indexing
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Document:
         refuse_large(len(data))
         self.url = url
         self.encoding, self._text = html_to_unicode(content_type, data)
-        refuse_deep(self._text)
+        refuse_complex(self._text)
         self.tree: LexborHTMLParser = parse_html(self._text)
         self.html = self.tree.root.attributes if self.tree.root else {}
         self.language = (self.html.get("lang") or self.html.get("xml:lang") or "").strip()
@@ -75,12 +75,17 @@ class Document:
                 if name:
                     self._meta.setdefault(name.strip().lower(), []).append(attributes.get("content") or "")
 
+    @property
+    def kind(self) -> str:
+        """Its `og:type`, such as `article` or `website`."""
+        return "".join(self.meta("og:type")[:1]).lower()
+
     def _meta_tags(self) -> Iterator["LexborNode"]:
         yield from self.tree.tags("meta")
         # A crawler reads the page once before it runs any script, so these tags count too.
         for noscript in self.tree.tags("noscript"):
             if "<meta" in (text := noscript.text()).lower():
-                refuse_deep(text)
+                refuse_complex(text)
                 yield from parse_html(text).tags("meta")
 
     @cached_property
@@ -170,7 +175,7 @@ def _through_last(data: bytes, words: tuple[bytes, ...]) -> bytes:
     """The page up to a safe place after the last of the words. It is empty if it has none of them."""
     if b"\0" in data[:4]:
         return data  # It is UTF-16, which cannot be searched as ASCII.
-    refuse_deep(data.decode("latin-1"))  # The limit applies to the whole page, as it does in `check`.
+    refuse_complex(data.decode("latin-1"))  # The limits are those of the whole page, as in `check`.
     lower = data.lower()
     if (last := max(map(lower.rfind, words))) < 0:
         return b""

@@ -1,59 +1,30 @@
-"""Finds and reads RSS and Atom feeds. Nothing that a feed names is fetched."""
+"""Reads one RSS or Atom feed. Nothing that a feed names is fetched."""
 
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import date, tzinfo
+from datetime import UTC, date, tzinfo
 from email.utils import parsedate_to_datetime
-from itertools import islice
+from html.entities import html5
 from typing import IO, NamedTuple
 from urllib.parse import urljoin
 
-from lxml import etree
-
 from ..values.dates import is_year_one, read_date
-from ..values.errors import BadValue
-from ..values.html import plain_text
+from ..values.html import plain_text, without_entities
 from ..values.protocol import MAX_URLS
 from ..values.text import clean
-from .document import Document
-from .never_news import TAXONOMY
-from .xml_stream import (
-    FEED_TAGS,
-    MAX_TAGS_IN_ENTRY,
-    BadXml,
-    Element,
-    TooLarge,
-    chunks_of,
-    first_tag,
-    peek,
-    unpacked,
-)
-
-USUAL_FEEDS = (
-    *("feed.xml", "rss.xml", "atom.xml", "index.xml", "rss2.xml", "feed/", "rss/", "feeds/all.atom.xml"),
-    *("feed.rss", "feed.atom", "index.rss", "feeds/all.rss.xml", "feed_rss_created.xml"),
-    *("news.xml", "blog.xml", "posts.xml"),  # Quarto names a feed after its listing.
-)
-_FEED_LINKS = 'link[rel~="alternate" i]:is([type*="rss" i], [type*="atom" i])'
-_COMMENTS_OR_UPDATES = r"(?:^|[/_.-])(?:comments?|updated)(?:$|[/_.-])"
-
-
-def linked_feeds(home: Document) -> list[str]:
-    """The absolute URLs of the feeds that a page offers, in its order. They may be on other sites."""
-    return home.resolve(link.attrs.sget("href") for link in home.tree.css(_FEED_LINKS))
-
-
-def is_feed_of_stories(path: str) -> bool:
-    """False for a feed of comments, of updates, or of tag pages. Their dates are not publication dates."""
-    return not re.search(rf"{_COMMENTS_OR_UPDATES}|^(?:{TAXONOMY})/[^/]*$", path.lower())
-
+from .xml_stream import Element, TooLarge, chunks_of, elements, local_name, peek, unpacked
 
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_ITEMS = ("item", "{http://purl.org/rss/1.0/}item", _ATOM + "entry")
+_ABOUT_THE_FEED = ("title", "link", "language", "updated", "lastBuildDate")
+_TAG_OR_COMMENT = re.compile(rb"(?s)<!--.*?(?:-->|$)|<(?:\w+:)?(\w+)")
 # XML forbids these, but generators copy them from a story's text into the feed.
 _CONTROL_CHARACTERS = bytes(code for code in range(32) if code not in b"\t\n\r")
+_HTML_ENTITY = re.compile(rb"&(?!(?:lt|gt|amp|quot|apos);)(\w{1,32};)")
+_START_OF_AN_ENTITY = re.compile(rb"&\w{0,32}\Z")
 # The spelling that RSS asks for, as in "Tue, 10 Mar 2026 08:00:00 EST".
 _RFC_822 = re.compile(
     r"(?:\w+, *)?\d\d? \w+ (?:[12]\d)?\d\d \d\d?:\d\d(?::\d\d)? (?:[+-]\d{4}|[A-Z]{3}|UT|Z)"
@@ -63,16 +34,11 @@ _RFC_822 = re.compile(
 class Item(NamedTuple):
     """One story in a feed. Whatever the feed does not state is empty."""
 
-    link: str  # It may be relative to the feed's own URL.
+    links: list[str]  # The likeliest comes first. They may be relative to the feed's own URL.
     title: str
     published: str  # Give this and `updated` to `read_feed_date`.
     updated: str
-    categories: tuple[str, ...]
-
-    @property
-    def is_part_of_page(self) -> bool:
-        """A link to a part of a page, such as a comment, comes with the date of that part."""
-        return bool(self.link.partition("#")[2])
+    categories: list[str]
 
 
 class Feed(NamedTuple):
@@ -85,121 +51,125 @@ class Feed(NamedTuple):
 
 
 def read_feed(chunks: Iterable[bytes]) -> Feed | None:
-    """Returns None for a file of another kind, such as the page of a folder named `feed/`.
+    """Returns None for a file of another kind, such as a JSON feed, or the page of a folder named `feed/`.
 
     Raises `BadXml` if the feed is broken, or is past the limits of a sitemap.
     """
     with unpacked(chunks) as stream:
-        if (root := first_tag(peek(stream))) and root not in FEED_TAGS:
+        if not could_be_feed(peek(stream)):
             return None
-        try:
-            return _parse(stream)
-        except etree.XMLSyntaxError as error:
-            raise BadXml(f"it is not well-formed XML: {str(error.msg).strip()[:200]}") from None
+        children = elements(_tidy_chunks(stream), ("channel", "feed", "RDF"), blanks=True)
+        return _feed(next(children), children)
+
+
+def could_be_feed(start: bytes) -> bool:
+    """A file with no tag at all is taken for a broken feed, unless it is JSON."""
+    start = start.replace(b"\0", b"")  # Without its zeros, UTF-16 can be searched too.
+    root = next(filter(None, _TAG_OR_COMMENT.findall(start)), b"rss")
+    return root in (b"rss", b"feed", b"RDF") and not start.lstrip().startswith(b"{")
 
 
 def read_feed_date(text: str, zone: tzinfo | None = None) -> date | None:
-    """None if the text is no date, or is the year 1, which Hugo gives to a page that has no date."""
-    if not text or is_year_one(text):
+    """None if the feed states no date. Raises `BadValue` if the text cannot be read."""
+    if not text or is_year_one(text) or re.search("01 Jan 1970|1970-01-01", text):  # JavaScript's null date.
         return None
     if _RFC_822.fullmatch(text):
         with suppress(ValueError):
             moment = parsedate_to_datetime(text)
+            if text.endswith("-0000"):
+                return moment.replace(tzinfo=UTC)  # RFC 5322 says so, although Python gives it no zone.
             # RFC 822 gives `CST` to America, but a site in China means its own zone by it.
             local = moment.replace(tzinfo=zone)
             return local if zone and text.endswith(f" {local.tzname()}") else moment
-    with suppress(BadValue):
-        return read_date(text, zone)
-    return None
-
-
-def _parse(stream: IO[bytes]) -> Feed | None:
-    parser = etree.XMLPullParser(
-        tag=("item", "{http://purl.org/rss/1.0/}item", _ATOM + "entry"),
-        resolve_entities=False,
-        no_network=True,
-        huge_tree=True,
-        remove_comments=True,
-        remove_pis=True,
-    )
-    items = list(map(_item, islice(_item_elements(stream, parser), MAX_URLS + 1)))
-    if len(items) > MAX_URLS:
-        raise TooLarge(f"it has over {MAX_URLS:,} items")
-    root = parser.close()
-    dtd = root.getroottree().docinfo.internalDTD
-    if dtd is not None and dtd.entities():
-        raise BadXml("it defines entities in a DTD, which is not read")
-    channel = root if root.tag == _ATOM + "feed" else root.find("{*}channel")
-    if channel is None:
-        return None
-    parts = _parts(channel)
-    language = _text(parts, "language", _DUBLIN_CORE + "language") or channel.get(_LANG, "")
-    updated = _text(parts, "updated", "lastBuildDate")
-    return Feed(_title(parts), _link(channel, parts), _atom_link(channel, "self"), language, updated, items)
-
-
-def _item_elements(stream: IO[bytes], parser: "etree.XMLPullParser[Element]") -> Iterator[Element]:
-    """Each is dropped after it has been read, so that the stories' text is never all in memory."""
-    tags = 0
-    for chunk in _tidy_chunks(stream):
-        parser.feed(chunk)
-        tags += chunk.count(b"<")
-        for _, element in parser.read_events():
-            yield element
-            if (parent := element.getparent()) is not None:
-                parent.remove(element)
-            tags = 0
-        if tags > MAX_TAGS_IN_ENTRY:
-            raise TooLarge(f"one element holds over {MAX_TAGS_IN_ENTRY:,} tags")
+    return read_date(text, zone)
 
 
 def _tidy_chunks(stream: IO[bytes]) -> Iterator[bytes]:
-    """Leaves out two faults that are common in real feeds, and that change nothing in their meaning."""
-    start = peek(stream)
-    if blank := re.match(rb"(?:\xef\xbb\xbf)?\s+", start):  # Blank lines before the XML declaration.
-        stream.seek(blank.end())
-    is_utf_16 = b"\0" in start[:4]
-    return (chunk if is_utf_16 else chunk.translate(None, _CONTROL_CHARACTERS) for chunk in chunks_of(stream))
+    """Mends the faults that are common in real feeds, and that feed readers forgive."""
+    if b"\0" in peek(stream)[:4]:
+        yield from chunks_of(stream)  # It is UTF-16, which cannot be searched as ASCII.
+        return
+    waiting = b""
+    for number, chunk in enumerate(chunks_of(stream)):
+        if number == 0:  # Blank lines before the declaration go after it, so that each line keeps its number.
+            chunk = re.sub(rb"^(?:\xef\xbb\xbf)?(\s+)(<\?xml[^>]*>)", rb"\2\1", chunk)
+        chunk = waiting + chunk.translate(None, _CONTROL_CHARACTERS)
+        waiting = b"".join(_START_OF_AN_ENTITY.findall(chunk[-33:]))  # The next chunk has the rest of it.
+        yield _HTML_ENTITY.sub(_as_numbers, chunk.removesuffix(waiting))
+    yield waiting
+
+
+def _as_numbers(entity: re.Match[bytes]) -> bytes:
+    """One of HTML's entities, such as `&nbsp;`, in the form that XML knows."""
+    characters = html5.get(entity[1].decode(), "")
+    return b"".join(b"&#%d;" % ord(character) for character in characters) or entity[0]
+
+
+def _feed(holder: Element, children: Iterator[Element]) -> Feed:
+    items: list[Item] = []
+    about: list[Element] = []
+    for child in children:
+        if child.tag in _ITEMS:
+            items.append(_item(child))
+        elif local_name(child.tag) == "channel":  # RSS 1 has its items beside its channel.
+            about += child
+        elif local_name(child.tag) in _ABOUT_THE_FEED:
+            about.append(child)
+        if max(len(items), len(about)) > MAX_URLS:
+            raise TooLarge(f"it has over {MAX_URLS:,} items")
+    parts = _Parts(about, holder.base)
+    home = next(iter(parts.links()), "")
+    own_url = next(iter(parts.atom_links("self")), "")
+    language = parts.text("language", _DUBLIN_CORE + "language") or holder.get(_LANG, "")
+    return Feed(parts.title(), home, own_url, language, parts.text("updated", "lastBuildDate"), items)
 
 
 def _item(element: Element) -> Item:
-    parts = _parts(element)
-    categories = element.iterchildren("category", _ATOM + "category")
+    parts = _Parts(element, element.base)
+    links = parts.links()
+    # A post about a link gives that link, and its own address only as its permanent name.
+    for name in parts.named("guid", "id"):
+        if not links or name.get("isPermaLink", "true").lower() == "true":
+            links.append((name.text or "").strip())
+    categories = parts.named("category", _DUBLIN_CORE + "subject")
     return Item(
-        link=_link(element, parts) or _text(parts, "guid", "id"),
-        title=_title(parts),
-        published=_text(parts, "pubDate", "published", _DUBLIN_CORE + "date", _ATOM + "published"),
-        updated=_text(parts, "updated", _ATOM + "updated"),
-        categories=tuple(clean(each.get("term") or each.text or "") for each in categories),
+        links=list(filter(None, links)),
+        title=parts.title(),
+        published=parts.text("pubDate", "published", _DUBLIN_CORE + "date"),
+        updated=parts.text("updated"),
+        categories=[without_entities(each.get("term") or each.text or "") for each in categories],
     )
 
 
-def _parts(element: Element) -> dict[str, Element]:
-    """The first child of each name. A name in the element's own namespace has no prefix."""
-    namespace = str(element.tag)[: str(element.tag).find("}") + 1]
-    return {str(child.tag).removeprefix(namespace): child for child in reversed(element)}
+class _Parts:
+    """The children of a feed or of an item. A name with no namespace stands for RSS's or for Atom's."""
 
+    def __init__(self, children: Iterable[Element], base: str | None) -> None:
+        self._base = base
+        self._by_name: dict[str, list[Element]] = {}
+        for child in children:
+            name = str(child.tag).removeprefix(_ATOM).removeprefix("{http://purl.org/rss/1.0/}")
+            self._by_name.setdefault(name, []).append(child)
 
-def _text(parts: dict[str, Element], *names: str) -> str:
-    return next((text for name in names if name in parts and (text := (parts[name].text or "").strip())), "")
+    def named(self, *names: str) -> list[Element]:
+        return [child for name in names for child in self._by_name.get(name, ())]
 
+    def text(self, *names: str) -> str:
+        return next((text for child in self.named(*names) if (text := (child.text or "").strip())), "")
 
-def _title(parts: dict[str, Element]) -> str:
-    if (title := parts.get("title")) is None:
+    def title(self) -> str:
+        for title in self.named("title"):
+            text = clean("".join(map(str, title.itertext())))
+            return plain_text(text) if title.get("type") == "html" else without_entities(text)
         return ""
-    text = "".join(title.itertext())
-    return plain_text(text) if title.get("type") == "html" else clean(text)
 
+    def atom_links(self, relation: str) -> list[str]:
+        links = (link for link in self.named("link") if link.get("rel", "alternate") == relation)
+        return [link.get("href", "").strip() for link in links]
 
-def _link(element: Element, parts: dict[str, Element]) -> str:
-    link = _text(parts, "link") or _atom_link(element, "alternate")
-    with suppress(ValueError):
-        return urljoin(element.base, link) if link and element.base else link
-    return ""
-
-
-def _atom_link(element: Element, relation: str) -> str:
-    links = (
-        link for link in element.iterchildren(_ATOM + "link") if link.get("rel", "alternate") == relation
-    )
-    return next((link.get("href", "").strip() for link in links), "")
+    def links(self) -> list[str]:
+        """RSS's one link, and then Atom's, of which there may be one for each format."""
+        links = list(filter(None, [self.text("link"), *self.atom_links("alternate")]))
+        with suppress(ValueError):
+            return [urljoin(self._base, link) for link in links] if self._base else links
+        return []

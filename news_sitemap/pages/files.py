@@ -1,15 +1,19 @@
-"""Finds and reads the files of a built site, and refuses a page that would take too long to parse."""
+"""Finds and reads the files of a built site, and refuses a page that would cost too much to parse."""
 
 import os
 import re
 from collections import Counter
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
+from unicodedata import normalize
 
 from ..values.errors import BadValue
 from ..values.protocol import MAX_ROBOTS_BYTES
 from ..values.urls import files_serving
 
 MAX_BYTES = 15 * 2**20
+MAX_TAGS = 500_000  # A parsed tag takes some hundred bytes of memory, however short it is.
 MAX_DEPTH = 2000
 # Parsing costs tags times depth, so only a page with very many tags needs its depth measured.
 _MANY_TAGS = 10_000
@@ -33,10 +37,17 @@ def refuse_large(size: int) -> None:
         )
 
 
-def refuse_deep(html: str) -> None:
+def refuse_complex(html: str) -> None:
+    """Raises `BadValue` if the page has too many tags, or nests them too deeply."""
+    tags = html.count("<")
+    if tags > MAX_TAGS:
+        raise BadValue(f"the page has over {MAX_TAGS:,} tags; split it into several pages")
+    if tags >= _MANY_TAGS:
+        _refuse_deep(html)
+
+
+def _refuse_deep(html: str) -> None:
     """Text inside scripts, styles and comments is not nesting, even if it looks like tags."""
-    if len(html) < 3 * _MANY_TAGS or html.count("<") < _MANY_TAGS:
-        return
     stack: list[str] = []
     is_open: Counter[str] = Counter()
     for tag in re.finditer(_TAG, html):
@@ -59,17 +70,26 @@ _BINARY = getattr(os, "O_BINARY", 0)  # Only Windows has it.
 
 
 def find_file(folder: Path, path: str) -> Path | None:
-    """The file that a static web server would serve for a decoded URL path below `folder`."""
-    if ".." in re.split(r"[/\\]", path):
-        return None
-    for name in files_serving(path):
-        file = folder / name.lstrip("/")
-        try:
+    """The file that a static web server would serve for a decoded URL path below `folder`.
+
+    Each step must be a name that its folder lists. So neither `..` nor `C:` leads out of the folder, and
+    the wrong letter case finds nothing, even on a disk that would forgive it.
+    """
+    for name in files_serving(normalize("NFC", path)):
+        file = folder
+        with suppress(OSError, KeyError):
+            for step in filter(None, name.split("/")):
+                file /= _names_in(file, file.stat().st_mtime_ns)[step]
             if file.is_file():
                 return file
-        except OSError:
-            continue  # A name too long for a file names none.
     return None
+
+
+@lru_cache(maxsize=64)
+def _names_in(folder: Path, last_change: int) -> dict[str, str]:
+    """`last_change` is there so that a folder which has changed is listed again."""
+    # macOS stores `é` as two characters, where a link has one.
+    return {normalize("NFC", name): name for name in os.listdir(folder)}
 
 
 def read_bytes(file: Path | str) -> bytes:

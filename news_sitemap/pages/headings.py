@@ -1,9 +1,11 @@
-"""What a reader sees at the top of a story: the headings that could be its headline, and its date."""
+"""What a reader sees at the top of a story: its headline and its date."""
 
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
+from ..values.headlines import cuts
 from ..values.html import ancestors, is_prose, link_of, visible_text
 from ..values.text import letters
 from .document import Document
@@ -14,8 +16,8 @@ if TYPE_CHECKING:
 _MAX_HEADINGS = 200
 _TITLES = 'h2, h3, h4, [itemprop~="headline"], body :is([class*="title" i], [class*="headline" i], #title)'
 _STORY_TEXT = ("p", "pre", "ul", "ol", "blockquote", "table", "h2", "h3")
-_AROUND_THE_STORY = ("a", "aside", "nav", "footer")
-_OF_A_DATELINE = ("date", "publish", "posted", "byline", "meta")
+_AROUND_THE_STORY = frozenset(("ul", "ol", "dl", "a", "aside", "nav"))
+_MAX_DATELINE = 120  # A longer paragraph is the story's text, and its `<time>` is that of an event.
 _MAX_PARTS = 10
 
 
@@ -24,7 +26,7 @@ def h1s(document: Document) -> Iterator[tuple["LexborNode", str]]:
     return _shown(document, "h1")
 
 
-def possible_headlines(document: Document) -> Iterator[str]:
+def _possible_headlines(document: Document) -> Iterator[str]:
     """The likeliest come first: the H1s, then their parts, then whatever else looks like a title."""
     headings = []
     for heading, text in h1s(document):
@@ -36,7 +38,7 @@ def possible_headlines(document: Document) -> Iterator[str]:
     yield from (text for _, text in _shown(document, _TITLES))
 
 
-def heads_a_section(h1: "LexborNode") -> bool:
+def _heads_a_section(h1: "LexborNode") -> bool:
     """Whether the H1 stands inside the story's text, and not above it."""
     if not h1.parent or h1.parent.tag in ("header", "hgroup"):
         return False
@@ -47,23 +49,80 @@ def heads_a_section(h1: "LexborNode") -> bool:
     return follows_text or sum(node.tag == "h1" and "id" in node.attrs for node in siblings) > 1
 
 
-def shown_date(document: Document) -> str:
-    """The story's first dateline. It may give the time of an update, so it is only a hint."""
-    # selectolax would match only direct children with `:is(article, main) time`.
-    for time in document.tree.css("article time[datetime], main time[datetime]")[:_MAX_HEADINGS]:
-        if _is_dateline(time):
+def choose_headline(
+    document: Document, titles: Sequence[str], site_names: Collection[str], on_home_page: Collection[str]
+) -> str:
+    """The headline that the reader sees, or an empty string if the page shows none.
+
+    `titles` are those that the feeds and the metadata give, and `on_home_page` are the home page's H1s.
+    `site_names` are in the form that `letters` returns.
+    """
+    shown = []
+    for text in _possible_headlines(document):
+        if letters(text) and letters(text) not in site_names:
+            if text in titles:
+                return text
+            shown.append(text)
+    keys = set(map(letters, titles))
+    if nearly := next((text for text in shown if letters(text) in keys), None):
+        return nearly
+    above_the_text = (
+        text
+        for h1, text in h1s(document)
+        if letters(text) not in site_names and not (titles and (text in on_home_page or _heads_a_section(h1)))
+    )
+    seen = next(above_the_text, "")
+    # No title is a heading word for word, but one may be a heading with labels.
+    bare = {key for title in titles for key in without_labels(title)}
+    agreed = max((text for text in shown if letters(text) in bare), key=len, default="")
+    return seen if letters(agreed) in letters(seen) else agreed
+
+
+def without_labels(title: str) -> set[str]:
+    """The `letters` of the title, and of whatever is left of it once labels are cut from its ends."""
+    found = cuts(title)[:_MAX_PARTS]
+    starts = [0, *(len(title) - len(cut.after) for cut in found)]
+    ends = [*(len(cut.before) for cut in found), len(title)]
+    # The longest piece is no label. Otherwise a banner that says "Town" would match "Town: Ferry runs".
+    sizes = [len(letters(title[start:end])) for start, end in zip(starts, ends, strict=True)]
+    longest = sizes.index(max(sizes))
+    return {letters(title[start:end]) for start in starts[: longest + 1] for end in ends[longest:]}
+
+
+def own_time(document: Document) -> str:
+    """The first `<time>` that dates the page itself, and not a teaser, an update or an event."""
+    times = document.tree.css("time[datetime]")[:_MAX_HEADINGS]
+    if not times or document.kind == "website" or not (story := _story(document)):
+        return ""
+    # A listing has an `<article>` for each story, or just one whose heading is a link.
+    inner = [node for node in story.css("article") if node.mem_id != story.mem_id]
+    has_teasers = len(inner) > 1 or any(node.css_first("h1 a, h2 a, h3 a") for node in inner)
+    for time in times:
+        between = list(takewhile(lambda node: node.mem_id != story.mem_id, ancestors(time)))
+        tags = {node.tag for node in between}
+        is_outside = "body" in tags or tags & _AROUND_THE_STORY or (has_teasers and "article" in tags)
+        if not is_outside and _is_dateline(time):
             return time.attrs.sget("datetime").strip()
     return ""
 
 
+def _story(document: Document) -> "LexborNode | None":
+    """The one `<article>`, or else `<main>`, that holds the page's H1. A teaser's H1 leads elsewhere."""
+    own = [h1 for h1, _ in h1s(document) if not document.is_elsewhere(link_of(h1))]
+    for tag in ("article", "main"):
+        nearest = (next((node for node in ancestors(h1) if node.tag == tag), None) for h1 in own)
+        if holders := {node.mem_id: node for node in nearest if node}:
+            return holders.popitem()[1] if len(holders) == 1 else None
+    return None
+
+
 def _is_dateline(time: "LexborNode") -> bool:
-    """A `<time>` may also date a teaser for another story, or an event that the text speaks of."""
-    outer = list(ancestors(time))
-    tags = {node.tag for node in outer}
-    if not tags.isdisjoint(_AROUND_THE_STORY):
-        return False
-    classes = " ".join(node.attrs.sget("class") for node in (time, *outer[:2])).lower()
-    return tags.isdisjoint(_STORY_TEXT) or "header" in tags or any(word in classes for word in _OF_A_DATELINE)
+    parent = time.parent or time
+    words_before = time.prev.text()[-20:] if time.prev else ""
+    marks = [words_before, time.attrs.sget("itemprop"), time.attrs.sget("class"), parent.attrs.sget("class")]
+    about = " ".join(marks).lower()
+    is_update = re.search("updat|modif|lastmod|edited", about) and "publish" not in about
+    return not is_update and not (parent.tag == "p" and len(visible_text(parent)) > _MAX_DATELINE)
 
 
 def top_headings(document: Document, site_names: Collection[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Turns XML into elements, a few at a time. It loads no DTD or entity, and fetches nothing."""
+"""Turns a sitemap or a feed into elements, a few at a time. It loads no DTD, and fetches nothing."""
 
 import gzip
 import re
@@ -14,26 +14,8 @@ from lxml import etree
 from ..values.protocol import MAX_SITEMAP_BYTES
 from ..values.text import quoted
 
-START = 4096  # The number of bytes that is enough to tell what kind a file is.
-FEED_TAGS = (b"rss", b"feed", b"RDF")
-_TAG_OR_COMMENT = re.compile(rb"(?s)<!--.*?(?:-->|$)|<(?:\w+:)?(\w+)")
-
-
-def first_tag(start: bytes) -> bytes | None:
-    # Without its zeros, UTF-16 can be searched too.
-    return next(filter(None, _TAG_OR_COMMENT.findall(start.replace(b"\0", b""))), None)
-
-
-def is_feed(file: str) -> bool:
-    """Whether the file starts as RSS or Atom does. A file that cannot be read is no feed."""
-    try:
-        with open(file, "rb") as stream:
-            return first_tag(stream.read(START)) in FEED_TAGS
-    except OSError:
-        return False
-
-
 Element = etree._Element
+START = 4096  # The number of bytes that is enough to tell what kind a file is.
 MAX_TAGS_IN_ENTRY = 100_000
 _CHUNK = 2**16
 _IN_MEMORY = 2**21
@@ -56,14 +38,6 @@ def chunks_of(stream: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
     return iter(partial(stream.read, _CHUNK), b"")
 
 
-def take(chunks: Iterator[bytes], size: int) -> bytes:
-    """Joins whole chunks, until there are at least `size` bytes or no more chunks."""
-    taken = bytearray()
-    while len(taken) < size and (chunk := next(chunks, None)) is not None:
-        taken += chunk
-    return bytes(taken)
-
-
 @contextmanager
 def unpacked(chunks: Iterable[bytes]) -> Iterator[IO[bytes]]:
     """The uncompressed bytes. Their size is checked before any is parsed, and a large file waits on disk."""
@@ -75,6 +49,16 @@ def unpacked(chunks: Iterable[bytes]) -> Iterator[IO[bytes]]:
             except (gzip.BadGzipFile, EOFError, zlib.error) as error:
                 raise BadXml(f"the gzip data is damaged or cut short ({error})") from None
         yield stream
+
+
+def _spool(chunks: Iterable[bytes], stack: ExitStack) -> IO[bytes]:
+    stream = stack.enter_context(SpooledTemporaryFile(_IN_MEMORY))  # noqa: SIM115
+    for chunk in chunks:
+        stream.write(chunk)
+        if stream.tell() > MAX_SITEMAP_BYTES:
+            raise TooLarge(f"it is over {MAX_SITEMAP_BYTES // 2**20} MB uncompressed")
+    stream.seek(0)
+    return stream
 
 
 def peek(stream: IO[bytes]) -> bytes:
@@ -91,61 +75,75 @@ def is_sitemap(start: bytes) -> bool:
     return start.startswith(_GZIP) or bool(re.search(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>/]", start))
 
 
-def elements(stream: IO[bytes]) -> Iterator[Element]:
-    """Yields the root, and then each of its children. To save memory, a child is dropped after its turn."""
-    _refuse_other_formats(peek(stream))
+def local_name(tag: object) -> str:
+    return str(tag).rpartition("}")[2]
+
+
+def elements(chunks: Iterable[bytes], holders: tuple[str, ...], *, blanks: bool) -> Iterator[Element]:
+    """Yields the element that holds the entries, and then each of its children. Raises `BadXml`.
+
+    That element is the first with one of the names in `holders`, or else the root. To save memory, a child
+    is dropped after its turn. It is quicker without `blanks`, the white space between two tags.
+    """
     # huge_tree lifts libxml2's 10 MB limit on text, since the protocol allows 50 MB. We set our own limits.
     parser = etree.XMLPullParser(
         events=("start",),
-        tag=("{*}urlset", "{*}sitemapindex"),
+        tag=[f"{{*}}{name}" for name in holders],
         resolve_entities=False,
-        load_dtd=False,
         no_network=True,
         huge_tree=True,
-        remove_blank_text=True,
+        remove_blank_text=not blanks,
         remove_comments=True,
         remove_pis=True,
         collect_ids=False,
     )
-    root, open_tags = None, 0
+    holder, open_tags = None, 0
     try:
-        for chunk in chunks_of(stream):
+        for chunk in chunks:
             parser.feed(chunk)
+            # lxml raises nothing for an entity such as `&nbsp;`, and later gives a false cause.
+            for fatal in parser.feed_error_log.filter_from_fatals():
+                raise _not_well_formed(fatal.message, fatal.line)
             for _, element in parser.read_events():
-                if root is None:
-                    root = _root_of(element)
-                    yield root
-            if root is not None and len(root) > 1:
-                yield from root[:-1]
-                del root[:-1]
+                if holder is None:
+                    holder = element
+                    yield _without_own_entities(holder)
+            if holder is not None and len(holder) > 1:
+                yield from holder[:-1]
+                del holder[:-1]
                 open_tags = 0
             elif (open_tags := open_tags + chunk.count(b"<")) > MAX_TAGS_IN_ENTRY:
                 raise TooLarge(f"one element holds over {MAX_TAGS_IN_ENTRY:,} tags")
-        whole = parser.close()
+        root = parser.close()
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r", line \d+, column \d+$", "", str(error.msg)).strip()
-        raise BadXml(f"not well-formed XML: {cause[:200]}", error.lineno or None) from None
-    if root is None:
-        yield _root_of(whole)
-    yield from whole
+        raise _not_well_formed(str(error.msg), error.lineno) from None
+    if holder is None:
+        holder = root
+        yield _without_own_entities(root)
+    yield from holder
 
 
-def _root_of(element: Element) -> Element:
-    tree = element.getroottree()
-    dtd = tree.docinfo.internalDTD
-    if dtd is not None and (dtd.entities() or tree.docinfo.system_url):
+def _not_well_formed(message: str, line: int | None) -> BadXml:
+    cause = re.sub(r", line \d+, column \d+$", "", message).strip()
+    return BadXml(f"not well-formed XML: {cause[:200]}", line or None)
+
+
+def _without_own_entities(element: Element) -> Element:
+    dtd = element.getroottree().docinfo.internalDTD
+    if dtd is not None and dtd.entities():
+        raise BadXml("it defines entities in a DTD, which is not read", 1)
+    return element
+
+
+def sitemap_elements(stream: IO[bytes]) -> Iterator[Element]:
+    """Yields the root, and then each of its children. Raises `BadXml` for what Google would not read."""
+    _refuse_other_formats(peek(stream))
+    children = elements(chunks_of(stream), ("urlset", "sitemapindex"), blanks=False)
+    tree = next(children).getroottree()
+    if tree.docinfo.system_url:
         raise BadXml("it has a DTD, which a sitemap must not rely on", 1)
-    return tree.getroot()
-
-
-def _spool(chunks: Iterable[bytes], stack: ExitStack) -> IO[bytes]:
-    stream = stack.enter_context(SpooledTemporaryFile(_IN_MEMORY))  # noqa: SIM115
-    for chunk in chunks:
-        stream.write(chunk)
-        if stream.tell() > MAX_SITEMAP_BYTES:
-            raise TooLarge(f"it is over {MAX_SITEMAP_BYTES // 2**20} MB uncompressed")
-    stream.seek(0)
-    return stream
+    yield tree.getroot()
+    yield from children
 
 
 def _refuse_other_formats(start: bytes) -> None:

@@ -1,7 +1,9 @@
 """Headlines and publication names, as Google wants them."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from .errors import BadValue
 from .html import plain_text
@@ -10,11 +12,17 @@ from .text import as_list, clean, is_scalar, quoted
 MAX_LENGTH = 2000
 _OPENING, _CLOSING = "(（", ")）"
 _PARENTHESES = frozenset(_OPENING + _CLOSING)
-_BARS = "|｜"
-_MARKS = "-–—·•»«›‹/~>"
-_SEPARATORS = _BARS + _MARKS
-# What sets off a label in a page's title, as in "Town: Ferry runs | Gazette".
-LABEL_SEPARATOR = rf"\s+[{_MARKS}:]+\s+|\s*[{_BARS}—]+\s*|:\s+|："
+# What sets off a label in a page's title, as in "Town: Ferry runs | Gazette". Without its spaces, a dash is
+# part of a word, as in "anti-Gazette".
+_SEPARATOR = r"\s+[-–—·•»«›‹/~>:|]+\s+|\s*[|｜—]+\s*|:\s+|："
+
+
+class Cut(NamedTuple):
+    """A title, cut at one separator. Either side may be a label."""
+
+    before: str
+    separator: str
+    after: str
 
 
 def title_text(value: object) -> str:
@@ -34,29 +42,30 @@ def headline(text: str, names: Iterable[str]) -> str:
     if len(text) > MAX_LENGTH:
         raise BadValue(f"the headline {quoted(text)} is over {MAX_LENGTH:,} characters; shorten it")
     for name in names:
-        text = without_trailing_name(text, name, colon=False)
+        text = without_name(text, name, at_start=False)
     return text
 
 
-def without_trailing_name(text: str, name: str, *, colon: bool = True) -> str:
-    """Cuts the publication's name from the end of a title, if a separator sets it off as a label.
+def cuts(title: str) -> list[Cut]:
+    """Each place where a label could be set off, from left to right."""
+    found = re.finditer(_SEPARATOR, title) if len(title) <= MAX_LENGTH else ()
+    return [Cut(title[: each.start()], each[0], title[each.end() :]) for each in found]
 
-    A colon is such a separator in a page's `<title>`. It is not in an author's own headline, such as
-    "Paper of the year: Gazette", so pass `colon=False` for that.
+
+def without_name(title: str, name: str, *, at_start: bool = True, colon: bool = False) -> str:
+    """Cuts the publication's name from the end of a title, or else from its start, if it is a label there.
+
+    A colon sets off a label in a page's `<title>`, so pass `colon=True` for that. It does not in an
+    author's own headline, such as "Paper of the year: Gazette".
     """
-    if not name or text[-len(name) :].casefold() != name.casefold():
-        return text
-    before = text[: -len(name)]
-    rest = before.rstrip().rstrip(_SEPARATORS + ":" * colon)
-    separator = before[len(rest) :]
-    # Without its spaces, a dash is part of a word, as in "anti-Gazette".
-    spaced = rest.endswith(" ") and separator.endswith(" ")
-    set_off = spaced or any(mark in separator for mark in _BARS + "—") or separator.strip() == ":"
-    return rest.strip() if set_off and rest.strip() else text
-
-
-def without_leading_name(text: str, name: str, *, colon: bool = True) -> str:
-    return without_trailing_name(text[::-1], name[::-1], colon=colon)[::-1]
+    name = name.casefold()
+    if not name or name not in title.casefold():
+        return title
+    usable = [cut for cut in cuts(title) if colon or cut.separator.strip() not in (":", "：")]
+    rests = [cut.before for cut in usable if cut.after.casefold() == name]
+    if at_start:
+        rests += [cut.after for cut in usable if cut.before.casefold() == name]
+    return next(filter(None, rests), title)
 
 
 def has_parentheses(name: str) -> bool:

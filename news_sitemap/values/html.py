@@ -35,6 +35,11 @@ def plain_text(html: str) -> str:
     return visible_text(body) if body else ""
 
 
+def without_entities(text: str) -> str:
+    """Resolves the entities in text that is not HTML, so `<dialog>` and `R&notes` stay as they are."""
+    return clean(re.sub(r"&#?\w+;", lambda entity: unescape(entity[0]), text))
+
+
 def visible_text(node: "LexborNode") -> str:
     """An element's text, less permalinks, footnote marks and whatever is not shown."""
     if next(node.iter(), None) is None:

@@ -103,20 +103,20 @@ def url_in_site(reference: str, root: str) -> str | None:
     return absolute_url("./" + in_site(reference, root), root)
 
 
-def page_key(url: str) -> str:
-    """Equal for URLs that differ only in scheme, `index.html`, last slash or percent-encoding."""
-    path = without_index(normalize("NFC", decode_path(path_of(url))))
-    return f"{host_of(url)}{path.rstrip('/')}?{url.partition('?')[2]}"
+def page_keys(url: str) -> set[str]:
+    """The keys by which URLs are compared. Two URLs that share one are spellings of one page.
+
+    They may differ in scheme, `index.html`, last slash or percent-encoding. A URL such as `/a` has a second
+    key, because static web servers also serve `a.html` there.
+    """
+    address, _, query = url.partition("://")[2].partition("?")
+    address = normalize("NFC", decode_path(address))
+    spellings = [address] if address.endswith(("/", ".html")) else [address, address + ".html"]
+    return {f"{without_index(each).rstrip('/')}?{query}" for each in spellings}
 
 
 def same_page(one: str, other: str) -> bool:
-    """Whether the URLs have one `page_key`. Static web servers also serve `a.html` at `a`."""
     return one == other or not page_keys(one).isdisjoint(page_keys(other))
-
-
-def page_keys(url: str) -> set[str]:
-    """Two URLs share one of these keys exactly when `same_page` holds for them."""
-    return {page_key(url)} if url.endswith(("/", ".html")) else {page_key(url), page_key(url + ".html")}
 
 
 def without_index(path: str) -> str:

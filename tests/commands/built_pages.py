@@ -25,6 +25,10 @@ def dated(date=DATE):
     return meta("article:published_time", date)
 
 
+def shown(date):
+    return f'<time datetime="{date}"></time>'
+
+
 def script(data):
     return f'<script type="application/ld+json">{json.dumps(data)}</script>'
 

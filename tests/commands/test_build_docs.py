@@ -9,7 +9,9 @@ def test_the_override_and_the_file_of_options(tmp_path):
     for path in ("a.md", "partners/b.md"):
         site.add(path, f"---\npublished: {TODAY}\n---\n# Ferry")
     config = put(tmp_path / "news-sitemap.yml", titled("news-sitemap.yml")[0].text)
-    built = command("build", site.output, "--site-url", URL, "--config", config, sitemap=site.build().sitemap)
+    sitemap = site.build().sitemap
+    (tmp_path / "mkdocs.yml").unlink()  # It lists the plugin, so the command would read the sources.
+    built = command("build", site.output, "--site-url", URL, "--config", config, sitemap=sitemap)
     assert [(entry["name"], entry["date"]) for entry in built.entries] == [
         ("The Example Times", "2026-06-15T09:00:00+01:00")
     ]

@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from news_sitemap.pages.feeds import Feed, Item, is_feed_of_stories, read_feed, read_feed_date
-from news_sitemap.pages.never_news import never_news
+from news_sitemap.pages.feeds import Feed, Item, read_feed, read_feed_date
+from news_sitemap.pages.site import never_news
 from news_sitemap.pages.xml_stream import BadXml
 
 RSS = """<?xml version="1.0" encoding="{}"?>
@@ -26,11 +26,26 @@ RSS = """<?xml version="1.0" encoding="{}"?>
         pytest.param(RSS.format("utf-8").replace("<body>", "\b").encode(), id="a control character"),
         pytest.param(RSS.format("iso-8859-1").encode("latin-1"), id="Latin-1"),
         pytest.param(RSS.format("utf-16").encode("utf-16"), id="UTF-16"),
+        pytest.param(RSS.format("utf-8").replace("é ", "&eacute;&nbsp;").encode(), id="HTML's entities"),
+        pytest.param(RSS.format("utf-8").replace("&amp;", "&amp;amp;").encode(), id="escaped twice"),
     ],
 )
 def test_rss_as_it_is_really_saved(data):
-    item = Item("/a/", "Café & chá", "today", "", ("Town",))
+    item = Item(["/a/"], "Café & chá", "today", "", ["Town"])
     assert read_feed([data]) == Feed("Diário", "/", "/rss.xml", "pt", "", [item])
+
+
+@pytest.mark.parametrize("bytes_before_the_cut", range(8))
+def test_an_entity_that_is_cut_between_two_reads(bytes_before_the_cut):
+    start = b"<rss><channel><title>".ljust(2**16 - bytes_before_the_cut)
+    assert read_feed([start + b"&eacute;</title></channel></rss>"]).title == "é"
+
+
+def test_an_unknown_entity_is_named_with_its_line():
+    data = b'\n<?xml version="1.0"?><rss><channel>\n<title>&nbps;</title>' + b"<item/>" * 20_000
+    with pytest.raises(BadXml, match="nbps") as caught:
+        read_feed([data + b"</channel></rss>"])
+    assert caught.value.line == 3
 
 
 def test_atom():
@@ -38,19 +53,22 @@ def test_atom():
     <title>Gazette</title><link rel="self" href="atom.xml"/><link href="./"/>
     <entry><title type="html">Fish &amp;amp; &lt;i>chips&lt;/i></title><link rel="enclosure" href="a.mp3"/>
     <link href="a/"/><published>one</published><updated>two</updated><category term="Food"/></entry></feed>"""
-    item = Item("https://a.example/news/a/", "Fish & chips", "one", "two", ("Food",))
+    item = Item(["https://a.example/news/a/"], "Fish & chips", "one", "two", ["Food"])
     assert read_feed([data]) == Feed("Gazette", "https://a.example/news/", "atom.xml", "en", "", [item])
 
 
 def test_rss_1():
     data = b"""<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://purl.org/rss/1.0/"
     xmlns:dc="http://purl.org/dc/elements/1.1/"><channel><title>Gazette</title></channel>
-    <item><title>Ferry</title><link>/a/</link><dc:date>2026-06-15</dc:date></item></rdf:RDF>"""
-    assert read_feed([data]).items == [Item("/a/", "Ferry", "2026-06-15", "", ())]
+    <item><title>Ferry</title><link>/a/</link><dc:date>2026-06-15</dc:date>
+    <dc:subject>Town</dc:subject></item></rdf:RDF>"""
+    assert read_feed([data]).items == [Item(["/a/"], "Ferry", "2026-06-15", "", ["Town"])]
 
 
 @pytest.mark.parametrize(
-    "data", [b"<!doctype html><p>Our <rss> feeds", b"<urlset/>"], ids=["page", "sitemap"]
+    "data",
+    [b"<!doctype html><p>Our <rss> feeds", b"<urlset/>", b'{"items": []}'],
+    ids=["page", "sitemap", "JSON"],
 )
 def test_a_file_of_another_kind_is_no_feed(data):
     assert read_feed([data]) is None
@@ -65,7 +83,7 @@ def test_a_file_of_another_kind_is_no_feed(data):
             b'<!DOCTYPE rss [<!ENTITY a "b">]><rss><channel>&a;</channel></rss>', "DTD", id="entities"
         ),
         pytest.param(b"<rss><channel><item>" + b"<a/>" * 200_000, "100,000 tags", id="one huge item"),
-        pytest.param(b"<rss><channel>" + b"<item/>" * 50_001, "50,000 items", id="too many items"),
+        pytest.param(b"<rss><channel>" + b"<item/>" * 70_000, "50,000 items", id="too many items"),
         pytest.param(b"<rss>" + b"<a>" * 5000, "not well-formed", id="deep"),
     ],
 )
@@ -83,7 +101,8 @@ def test_a_feed_that_cannot_be_read(data, cause):
         ("2026-06-15T09:00:00Z", "2026-06-15T09:00:00+00:00"),
         ("Mon, 01 Jan 0001 00:00:00 +0000", None),
         ("0001-01-01T00:00:00Z", None),
-        ("Invalid Date", None),
+        ("Thu, 01 Jan 1970 00:00:00 GMT", None),
+        ("Mon, 15 Jun 2026 09:00:00 -0000", "2026-06-15T09:00:00+00:00"),
     ],
 )
 def test_dates_in_feeds(text, meant):
@@ -93,7 +112,6 @@ def test_dates_in_feeds(text, meant):
 @pytest.mark.parametrize(
     "path",
     [
-        "",
         "index.html",
         "404.html",
         "pt/404/",
@@ -110,26 +128,15 @@ def test_dates_in_feeds(text, meant):
     ],
 )
 def test_addresses_that_are_never_news(path):
-    assert never_news(path)
+    assert never_news(path + "index.html" if path.endswith("/") else path)
 
 
 @pytest.mark.parametrize(
     "path",
-    ["archives/123/", "posts/404/", "price-tags/", "category/town/ferry/", "nfl-drafts/a/", "2026/06/a"],
+    ["archives/123/", "posts/404/", "price-tags/", "category/town/ferry/", "nfl-drafts/a/", "2026/06/a/"],
 )
 def test_addresses_that_may_be_news(path):
-    assert not never_news(path)
-
-
-def test_feeds_that_do_not_count():
-    feeds = [
-        "comments/feed/",
-        "feed_rss_updated.xml",
-        "tags/index.xml",
-        "commentary/feed.xml",
-        "updates/rss.xml",
-    ]
-    assert list(filter(is_feed_of_stories, feeds)) == ["commentary/feed.xml", "updates/rss.xml"]
+    assert not never_news(path + "index.html")
 
 
 @pytest.mark.parametrize(("zone", "hours"), [("Asia/Shanghai", 8), ("Europe/Lisbon", -6)])

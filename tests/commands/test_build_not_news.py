@@ -1,13 +1,12 @@
 """The dated pages that `news-sitemap build` must not list, and the stories like them that it must."""
 
 import pytest
-from built_pages import OLD, build_site, cases, dated, meta, page, rss, urlset
+from built_pages import OLD, build_site, cases, dated, meta, page, rss, urlset, with_no_flags
 from helpers import URL, index_xml
 
 FRESH, ARCHIVED = page(dated()), page(dated(OLD))
 WEBSITE = page(dated() + meta("og:type", "website"))
 NIKOLAS_PAGE = FRESH + '<article class="post-text storypage">'
-GHOSTS_PAGE = '<body class="page-template">' + FRESH
 
 
 def in_section(name):
@@ -18,12 +17,18 @@ def material(content):
     return f'<html lang="en"><div class="md-content {content}'
 
 
-@pytest.mark.parametrize(
-    "path", ["404.html", "drafts/b.html", "page/2/index.html", "tags/town/index.html", "blog/index.html"]
-)
+@pytest.mark.parametrize("path", ["404.html", "index.html"])
 def test_what_is_never_news_even_in_a_feed_or_with_include(tmp_path, path):
-    files = {"a.html": FRESH, path: FRESH, "blog/rss.xml": rss("/a.html", "/" + path, home=URL + "blog/")}
+    files = {"a.html": FRESH, path: FRESH, "feed.xml": rss("/a.html", "/" + path)}
     assert build_site(tmp_path, files, "--include-path", "*").locs == ["a.html"]
+
+
+@pytest.mark.parametrize("path", ["drafts/b.html", "page/2.html", "authors/austen.html"])
+def test_the_address_of_a_listing_or_a_draft_is_a_storys_only_with_a_feed_and_include(tmp_path, path):
+    assert build_site(tmp_path, {"a.html": FRESH, path: FRESH}, "--include-path", "*").locs == ["a.html"]
+    built = with_no_flags(tmp_path, {"feed.xml": rss("/a.html", "/" + path)})
+    assert (built.locs, f"{path}: filtered (its address is that of a" in built.log) == (["a.html"], True)
+    assert build_site(tmp_path, {}, "--include-path", "*").locs == ["a.html", path]
 
 
 def test_the_terms_of_any_hugo_taxonomy_are_listings(tmp_path):
@@ -37,19 +42,13 @@ def test_the_terms_of_any_hugo_taxonomy_are_listings(tmp_path):
     assert (built.locs, built.warnings) == (["a.html"], "")
 
 
-def test_a_page_with_a_feed_of_its_name_is_a_listing(tmp_path):
-    files = {"series.html": page(), "series.xml": rss("/series/ferries.html", "/series/a.html")}
-    files |= {"series/ferries.html": page(), "series/ferries.xml": rss()}
-    files |= {"series/a.html": page(), "series/a.xml": "<article/>"}
-    assert build_site(tmp_path, files).locs == ["series/a.html"]
-
-
 def test_a_subfolder_with_its_own_news_sitemap_is_another_site(tmp_path):
     files = {"a.html": FRESH, "sport/index.html": page(), "sport/b.html": FRESH}
     for _ in range(2):  # The file that the build itself writes there does not count.
         assert build_site(tmp_path, files, "--filename", "sport/news-sitemap.xml").status == 0
         assert "sport/b.html" in (tmp_path / "sport/news-sitemap.xml").read_text()
-    assert build_site(tmp_path, {}).locs == ["a.html"]
+    built = with_no_flags(tmp_path, {}, "--site-url", URL)
+    assert (built.locs, "sport/b.html: filtered (sport/ is another" in built.log) == (["a.html"], True)
 
 
 POST = material('md-content--post"><ul class="md-post__meta"><time datetime="2026-05-01"></time></ul>')
@@ -73,21 +72,8 @@ HELD_BACK = {
         "feed.xml",
     ),
     "below the home of a language's feed": ("pt/x.html", FRESH, PORTUGUESE_SITE, "pt/feed.xml"),
-    "in a new year": (
-        "2026/x.html",
-        FRESH,
-        {"2025/a.html": page(), "feed.xml": rss(("/2025/a.html", OLD))},
-        "feed.xml",
-    ),
     "a website": ("x.html", WEBSITE, {"a.html": ARCHIVED}, "og:type"),
     "a page of Nikola": ("pages/x.html", NIKOLAS_PAGE, {"posts/a.html": ARCHIVED}, "class storypage"),
-    "a page of Ghost, where every page says website": (
-        "x.html",
-        GHOSTS_PAGE + WEBSITE,
-        {"a.html": WEBSITE},
-        "class page-template",
-    ),
-    "a page on a site with no posts": ("x.html", GHOSTS_PAGE, {"feed.xml": rss()}, "feed.xml is empty"),
     "not in the sitemap": (
         "x.html",
         FRESH,
@@ -112,23 +98,6 @@ HELD_BACK = {
         {"a.html": page(), "index.xml": rss("/x.html", "/a.html"), "posts/index.xml": rss("/a.html")},
         "no section",
     ),
-    "in Hugo's section for pages": (
-        "x.html",
-        in_section("Page"),
-        {"a.html": in_section("Post")},
-        "for pages",
-    ),
-    "in a section that Hugo no longer builds": (
-        "was/x.html",
-        page(),
-        {
-            "a.html": page(),
-            "index.xml": rss("/a.html"),
-            "was/index.xml": rss("/was/x.html"),
-            "sitemap.xml": urlset("a.html"),
-        },
-        "sitemap.xml",
-    ),
     "documentation in Material's feed": (
         "x.html",
         material('"><h1>Install</h1>'),
@@ -138,7 +107,6 @@ HELD_BACK = {
     "a privacy policy": ("privacy-policy.html", FRESH, {}, "such as About"),
     "a name with an underscore": ("en/about_me.html", FRESH, {}, "such as About"),
     "in a folder for such pages": ("about/contact.html", FRESH, {}, "such as About"),
-    "a legal notice among the posts": ("de/posts/impressum.html", FRESH, {}, "such as About"),
 }
 
 
@@ -162,10 +130,10 @@ NOT_HELD_BACK = {
     "a category's feed": ("x.html", FRESH, {"a.html": page(), "sport/feed.xml": rss(("/a.html", OLD))}),
     "every page says website": ("x.html", WEBSITE, {"a.html": WEBSITE}),
     "a website in a feed": ("x.html", WEBSITE, {"a.html": FRESH, "feed.xml": rss("/x.html")}),
-    "every story has the class of a page": ("x.html", GHOSTS_PAGE, {"a.html": GHOSTS_PAGE}),
+    "every story has the class of a page": ("x.html", NIKOLAS_PAGE, {"a.html": NIKOLAS_PAGE}),
     "a teaser for a page": (
         "x.html",
-        FRESH + '<article></article><article class="type-page">',
+        FRESH + '<article></article><article class="storypage">',
         {"a.html": FRESH},
     ),
     "a stale sitemap": ("x.html", FRESH, {"a.html": ARCHIVED, "sitemap.xml": urlset("a.html")}),
@@ -177,7 +145,6 @@ NOT_HELD_BACK = {
     ),
     "stories at the top": ("x.html", in_section(""), AT_THE_TOP | {"talks/a.html": in_section("talks")}),
     "a story with no category": ("posts/x.html", in_section(""), {"posts/a.html": in_section("Town")}),
-    "every story is a page": ("x.html", in_section("pages"), {"a.html": in_section("pages")}),
     "a section with a short name": (
         "ai/x.html",
         page(),
@@ -194,7 +161,6 @@ NOT_HELD_BACK = {
         {"pt/a.html": page(), "index.xml": rss("/x.html"), "pt/index.xml": rss("a.html", more=IN_PORTUGUESE)},
     ),
     "news in the folder about": ("about/news/ferry.html", FRESH, {}),
-    "a story about a policy": ("posts/our-new-privacy-policy.html", FRESH, {}),
     "a story with a policy's address": (
         "posts/privacy-policy.html",
         page(dated(), "<h1>Council rewrites its privacy policy</h1>"),
@@ -207,6 +173,15 @@ NOT_HELD_BACK = {
 @cases(("path", "html", "others"), NOT_HELD_BACK)
 def test_what_only_looks_held_back_is_listed(tmp_path, path, html, others):
     assert path in build_site(tmp_path, others | {path: html}).locs
+
+
+@pytest.mark.parametrize(
+    ("stories", "missing", "listed"), [(12, 5, 7), (12, 6, 12), (24, 6, 18), (24, 7, 24)]
+)
+def test_a_sitemap_that_lacks_many_stories_holds_none_back(tmp_path, stories, missing, listed):
+    paths = [f"{number}.html" for number in range(stories)]
+    files = dict.fromkeys(paths, FRESH) | {"sitemap.xml": urlset(*paths[missing:])}
+    assert len(build_site(tmp_path, files).locs) == listed
 
 
 def test_the_file_that_the_build_writes_holds_nothing_back(tmp_path):

@@ -18,12 +18,14 @@ from built_pages import (
     page,
     rss,
     script,
+    shown,
+    with_no_flags,
 )
 from helpers import URL, put
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from news_sitemap.built.glance import glance
+from news_sitemap.built.dates import glance
 from news_sitemap.pages.document import Document
 from news_sitemap.pages.metadata import Metadata
 from news_sitemap.values.dates import read_date
@@ -85,19 +87,26 @@ DATES = {
     "midnight UTC alone": (MIDNIGHT, "", "Mon, 15 Jun 2026 00:00:00 GMT", "2026-06-15"),
     "local midnight": ("2026-06-15T00:00:00+02:00", "", "", "2026-06-15T00:00:00+02:00"),
     "midnight UTC, with an offset": (MIDNIGHT, "2026-06-14T17:00:00-07:00", "", "2026-06-14T17:00:00-07:00"),
-    "midnight UTC, with a clock time": ("2026-06-15 08:00", MIDNIGHT, "", "2026-06-15T00:00:00+00:00"),
-    "a clock time that is no zone's midnight": (
-        MIDNIGHT,
-        "2026-06-15 08:07",
-        "",
-        "2026-06-15T08:07:00+09:00",
-    ),
+    "midnight UTC, with a clock time": (MIDNIGHT, "2026-06-15 08:07", "", "2026-06-15T08:07:00+09:00"),
     "an offset beats none": ("2026-06-15 09:00", DATE, "", DATE),
     "a Z after a local time": ("2026-06-15T09:00:00Z", DATE, "", DATE),
-    "a real time in UTC": ("2026-06-15T07:00:00Z", "", DATE, "2026-06-15T07:00:00+00:00"),
+    "a local time marked as UTC": (
+        "2026-06-15T09:00:00Z",
+        "",
+        "2026-06-15T01:00:00Z",
+        "2026-06-15T01:00:00+00:00",
+    ),
+    "a time in UTC, and midnight in the feed": (
+        "2026-06-15T07:00:00Z",
+        "",
+        MIDNIGHT,
+        "2026-06-15T07:00:00+00:00",
+    ),
+    "an offset, and UTC in the feed": (DATE, "", "2026-06-15T09:00:00Z", DATE),
     "in words": ("June 15, 2026 09:00", "", "", "2026-06-15T09:00:00+09:00"),
     "the feed is more precise": ("2026-06-15", "", DATE, DATE),
-    "the feed is days away": ("2026-06-15", "", OLD, "2026-06-15"),
+    "the feed is over a day earlier": (DATE, "", "2026-06-14T05:00:00Z", "2026-06-14T05:00:00+00:00"),
+    "the feed is over a day later": ("2026-06-14", "", DATE, "2026-06-14"),
     "the page's cannot be read": ("soon", "", DATE, DATE),
 }
 
@@ -114,28 +123,79 @@ def test_the_most_precise_date(tmp_path, in_json_ld, in_open_graph, in_feed, wri
     {
         "the page states no date": ("", "listed"),
         "the page states an old one": (dated(OLD), "expired"),
-        "an old one in the header": (
-            f'<article><header><p><time datetime="{OLD}"></time></header></article>',
-            "expired",
-        ),
-        "an old one in a byline": (
-            f'<main><p class="post-meta">On <time datetime="{OLD}"></time></p></main>',
-            "expired",
-        ),
-        "the text speaks of an old event": (
-            f'<main><div><p>On <time datetime="{OLD}"></time></p></div></main>',
-            "listed",
-        ),
-        "the page shows an old one": (f'<main><time datetime="{OLD}"></time></main>', "expired"),
-        "a teaser shows an old one": (
-            f'<main><a href="/b"><time datetime="{OLD}"></time></a></main>',
-            "listed",
-        ),
+        "the page shows an old one": (f"<main><h1>Ferry runs</h1>{shown(OLD)}</main>", "expired"),
     },
 )
 def test_an_update_in_atom_is_the_last_resort(tmp_path, markup, verdict):
     files = {"a.html": page(markup), "atom.xml": atom("a.html", f"<updated>{DATE}</updated>")}
     assert build_site(tmp_path, files).verdicts == {"a": verdict}
+
+
+HEAD, TIME = "<h1>Ferry runs</h1>", shown(DATE)
+OWN_TIMES = {
+    "in the article": f"<article>{HEAD}{TIME}</article>",
+    "in a byline": f"<main>{HEAD}<p>By Ana, {TIME}</p></main>",
+    "in the only article below the H1": f"<main>{HEAD}<article>{TIME}</article></main>",
+    "after an update": f"<article>{HEAD}Updated {shown(OLD)}, written {TIME}</article>",
+    "after a teaser": f'<article><h1><a href="/b/">Fair</a></h1>{shown(OLD)}</article><main>{HEAD}{TIME}',
+    "in words": f"<article>{HEAD}{shown('June 15, 2026 09:00 +0200')}</article>",
+    "dateCreated": script({"@type": "Article", "dateCreated": DATE}) + HEAD,
+}
+OTHER_TIMES = {
+    "in a list": f"<main>{HEAD}<ul><li>{TIME}</ul></main>",
+    "in a link": f'<main>{HEAD}<a href="/b/">{TIME}</a></main>',
+    "in an aside": f"<main>{HEAD}<aside>{TIME}</aside></main>",
+    "outside the story": f"<main>{HEAD}</main>{TIME}",
+    "away from the H1": f"{HEAD}<main>{TIME}</main>",
+    "in one of several stories": f"<article>{HEAD}{TIME}</article>" * 2,
+    "in teasers": f"<main>{HEAD}" + f"<div><article>{TIME}</article></div>" * 2,
+    "in a lone teaser": f'<main>{HEAD}<article><h2><a href="/b/">Fair</a></h2>{TIME}</article></main>',
+    "of an update": f"<main>{HEAD}<footer><p>Last updated: {TIME}</p></footer></main>",
+    "of an event": f"<main>{HEAD}<p>The fair opens on {TIME}. {'It has many stalls. ' * 9}</p></main>",
+}
+
+
+@cases("body", OWN_TIMES)
+def test_an_article_that_gives_only_its_own_time(tmp_path, body):
+    assert build_one(tmp_path, page(meta("og:type", "article"), body)).field("date") == {"a.html": DATE}
+
+
+@cases("body", OTHER_TIMES)
+def test_a_time_that_is_not_the_pages_own(tmp_path, body):
+    files = {"a.html": page(meta("og:type", "article"), body), "b.html": page(dated())}
+    built = with_no_flags(tmp_path, files, "--site-url", URL)
+    assert (built.locs, "a.html" in built.log) == (["b.html"], False)
+
+
+STORY_WITH_TIME = f"<article>{HEAD}{TIME}</article>"
+# The page, its date in the feed, and words of the line that it gets.
+LEFT_OUT = {
+    "the feed lacks it": (page("", STORY_WITH_TIME), None, "undated (no feed lists it"),
+    "the page gives an edit": (
+        page(dated()),
+        OLD,
+        f"the page gives {DATE}, but the feed feed.xml gives {OLD}",
+    ),
+    "the feed gives an edit": (page(dated(OLD)), DATE, f"feed.xml gives {DATE}, but the page gives {OLD}"),
+    "only its time is fresh": (page("", STORY_WITH_TIME), OLD, f"the page gives {DATE}, but the feed"),
+    "a website": (page(meta("og:type", "website"), STORY_WITH_TIME), None, None),
+    "all its dates are old": (page("", STORY_WITH_TIME.replace(DATE, "2026-06-13T09:00Z")), None, None),
+}
+
+
+@cases(("html", "in_feed", "words"), LEFT_OUT)
+def test_a_page_that_anything_dates_inside_the_window_gets_a_line(tmp_path, html, in_feed, words):
+    feed = rss("b.html", *([("a.html", in_feed)] if in_feed else []))
+    built = with_no_flags(tmp_path, {"a.html": html, "b.html": page(), "feed.xml": feed}, "--strict")
+    lines = [line for line in built.log.splitlines() if "a.html: " in line]
+    assert built.locs == ["b.html"]
+    assert [words in line for line in lines] == ([True] if words else [])
+
+
+def test_with_include_a_pages_own_time_is_enough(tmp_path):
+    built = build_one(tmp_path, page("", STORY_WITH_TIME))
+    assert (built.status, "give include rules" in built.log) == (2, True)
+    assert build_site(tmp_path, {}, "--include-path", "a.html").field("date") == {"a.html": DATE}
 
 
 @pytest.mark.parametrize(
@@ -159,7 +219,7 @@ def test_the_title_of_the_home_page_alone_is_no_headline(tmp_path, markup, verdi
 
 def test_a_time_in_the_page_keeps_a_story_whose_day_in_the_feed_has_passed(tmp_path):
     late = "2026-06-13T15:00:00+02:00"
-    html = page(heading=f'<article><h1>Ferry runs</h1><time datetime="{late}"></time></article>')
+    html = page(f"<main>{shown(OLD)}</main>", f"<article><h1>Ferry runs</h1>{shown(late)}</article>")
     files = {"a.html": html, "feed.xml": rss(("a.html", "2026-06-12 23:00"))}
     assert build_site(tmp_path, files).field("date") == {"a.html": late}
 
@@ -227,7 +287,7 @@ HEADLINES = {
     "a label before the title": "<title>Food: Fish & chips</title>" + H1,
     "a label, and no heading": meta("og:title", "Food | Fish &amp; chips") + "<title>Fish & chips</title>",
     "cut short": in_json_ld("Fish & ch...") + H1,
-    "cut short, and no heading": in_json_ld("Fish & ch…") + "<title>Fish & chips - Gazette</title>",
+    "a near match before the exact one": OG_TITLE + "<h1>Fish: chips</h1><h2>Fish & chips</h2>",
     "in quotes": in_json_ld('"Fish & chips"'),
     "JSON-LD that names the home page": in_json_ld("Fish & chips", mainEntityOfPage=URL),
     "JSON-LD with a placeholder URL": in_json_ld("Fish & chips", url="https://example.org/article"),
@@ -251,11 +311,11 @@ EXTREMES = ["0001-01-01T00:00:00+14:00", "0002-01-01", "9999-12-31T23:59:59-12:0
 
 @pytest.mark.parametrize("date", EXTREMES)
 def test_a_date_at_the_end_of_the_calendar_costs_only_its_own_page(tmp_path, date):
-    shown = f'<main><time datetime="{date}"></time></main>' + meta("article:modified_time", date)
+    more = f"<main><h1>Ferry runs</h1>{shown(date)}</main>" + meta("article:modified_time", date)
     files = {
-        "a.html": page(dated(date) + shown),
-        "b.html": page(dated() + shown),
-        "c.html": page(shown),
+        "a.html": page(dated(date) + more),
+        "b.html": page(dated() + more),
+        "c.html": page(more),
         "feed.xml": rss("b.html", ("c.html", date)),
     }
     assert build_site(tmp_path, files, "--keep-expired", "always").locs == ["b.html"]
@@ -279,6 +339,7 @@ WAYS_TO_STATE_A_DATE = [
     '<script type="application/ld+json">{{"@type": "Article", "datePublished": ["{}"]}}</script>',
     '<p itemscope itemtype="/Article"><i itemprop="datePublished">{}</i></p>',
     '<p itemscope itemtype="/Article"><time datetime="{}" itemprop="dateCreated datePublished"></time></p>',
+    '<p itemscope itemtype="/Article"><meta itemprop="dateCreated" content="{}"></p>',
     '<div class="md-content--post"><ul class="md-post__meta"><time datetime="{}"></time></ul></div>',
     '<style>.md-content--post .md-post__meta {{}}</style><time datetime="{}"></time>',
 ]
@@ -293,6 +354,7 @@ def test_a_glance_never_makes_a_page_older_than_it_is(statements):
     pieces = (markup.format(day.replace(year=2024).strftime(form)) for markup, day, form in statements)
     html = "".join(pieces).encode()
     has_date, day = glance(html)
-    for text, _ in Metadata(Document(html, URL)).dates:
+    metadata = Metadata(Document(html, URL))
+    for text, _ in metadata.dates + metadata.weak_dates:
         assert has_date
         assert day is None or day >= read_date(text).date()

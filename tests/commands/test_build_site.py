@@ -1,5 +1,7 @@
 """What `news-sitemap build` finds out about a whole site: its feeds, address, name and language."""
 
+import ntpath
+
 import pytest
 from built_pages import (
     DATE,
@@ -40,6 +42,8 @@ def canonical(url):
         "feed/feed.xml",
         "feeds/all.atom.xml",
         "feed.rss",
+        "commentary/feed.xml",
+        "updates/rss.xml",
     ],
 )
 def test_a_feed_with_a_usual_name(tmp_path, path):
@@ -67,15 +71,6 @@ def test_a_feed_with_another_name(tmp_path, files, flags):
     assert with_no_flags(tmp_path, files, *flags).locs == [PAPER + "a/"]
 
 
-@pytest.mark.parametrize(
-    "path", ["latest.rss", "blog/feeds/all.atom.xml", "categories/town/rss.xml", "x/y/rss"]
-)
-def test_a_site_with_no_usual_feed_is_searched(tmp_path, path):
-    others = {"browserconfig.xml": "<browserconfig/>", "broken.xml": "<rss>R&D"}
-    built = with_no_flags(tmp_path, STORY_PAGE | others | {path: rss(PAPER + "a/", home=PAPER)})
-    assert (built.locs, built.warnings) == ([PAPER + "a/"], "")
-
-
 @cases(
     ("files", "is_read"),
     {
@@ -99,14 +94,8 @@ def test_a_copy_of_another_sites_feed_gives_no_address_and_no_name(tmp_path):
     assert "Wire" not in build_site(tmp_path, {}).log
 
 
-def test_the_feeds_of_categories_share_the_sites_name(tmp_path):
-    files = {f"tags/{tag}/atom.xml": rss("/a.html", title=f"Gazette - {tag}") for tag in ("sport", "town")}
-    built = build_site(tmp_path, files | {"a.html": "<html lang=en><h1>Ferry runs</h1>"})
-    assert built.field("name") == {"a.html": "Gazette"}
-
-
 def test_quartos_feed_is_named_after_its_listing(tmp_path):
-    files = STORY_PAGE | {"blog.html": page(dated()), "blog.xml": rss(URL + "a/", home=URL + "blog.html")}
+    files = STORY_PAGE | {"blog.html": page(), "blog.xml": rss(URL + "a/", home=URL + "blog.html")}
     assert with_no_flags(tmp_path, files).locs == ["a/"]
 
 
@@ -120,7 +109,6 @@ def test_quartos_feed_is_named_after_its_listing(tmp_path):
         "from the host's root": "/paper/café/",
         "from the site's root": "/café/",
         "relative": "café/",
-        "no scheme": "team.example/paper/café/",
         "decomposed": PAPER + "cafe\u0301/",
     },
 )
@@ -168,10 +156,36 @@ def test_a_broken_feed_is_named_and_the_pages_still_count(tmp_path):
 
 @pytest.mark.parametrize(("date", "is_named"), [("15 juin 2026", True), ("0001-01-01T00:00:00Z", False)])
 def test_a_date_in_a_feed_that_cannot_be_read(tmp_path, date, is_named):
-    built = build_site(
-        tmp_path, {"a.html": page(), "b.html": page(dated()), "feed.xml": rss(("a.html", date))}
-    )
-    assert (built.locs, date in built.warnings) == (["b.html"], is_named)
+    files = {"a.html": page(), "b.html": page(), "feed.xml": rss("b.html", ("a.html", date))}
+    built = build_site(tmp_path, files)
+    assert (built.locs, f"a.html '{date}'" in built.warnings) == (["b.html"], is_named)
+
+
+def test_many_dates_that_cannot_be_read_are_counted(tmp_path):
+    built = build_site(tmp_path, STORY_PAGE | {"feed.xml": rss("/a/", *[("/gone/", "hier")] * 25)})
+    assert (len(built.warnings.splitlines()), "and 15 more" in built.warnings) == (11, True)
+
+
+@cases(
+    "feed",
+    {
+        "a permalink": rss("https://wire.example/x").replace("</item>", f"<guid>{URL}a/</guid></item>"),
+        "a second format": atom("/a.md", f'<link type="text/html" href="/a/"/><published>{DATE}</published>'),
+    },
+)
+def test_the_link_that_leads_to_a_page_counts(tmp_path, feed):
+    assert build_site(tmp_path, STORY_PAGE | {"a.md": "# Ferry", "feed.xml": feed}).locs == ["a/"]
+
+
+def test_a_site_with_only_a_json_feed_is_asked_for_another(tmp_path):
+    built = build_site(tmp_path, STORY_PAGE | {"feed.json": '{"items": []}'})
+    assert (built.status, "RSS or Atom" in built.log) == (2, True)
+
+
+def test_with_no_feed_the_first_line_names_the_folders(tmp_path):
+    files = {"news/2026/a.html": page(dated()), "events/b.html": page(dated(OLD)), "help/c.html": page()}
+    first = build_site(tmp_path, files).log.splitlines()[0]
+    assert "articles in news/, events/ (if only some of them are news, give --include-path)" in first
 
 
 @cases(
@@ -189,17 +203,19 @@ def test_a_feed_that_dates_no_page_is_named_when_the_command_stops(tmp_path, fee
 @cases(
     ("dates", "listed"),
     {
-        "the time of a build": (["2026-06-15T07:00:09Z"] * 5, 1),
-        "a scheduled time": (["2026-06-15T07:00:00Z"] * 5, 5),
-        "a few stories": (["2026-06-15T07:00:09Z"] * 4, 4),
-        "beside an older story": (["2026-06-15T07:00:09Z"] * 5 + [OLD], 5),
+        "the time of a build": (["2026-06-15T07:00:09Z"] * 4, 1),
+        "a slow build": ([f"2026-06-15T07:00:{second}Z" for second in (10, 10, 15, 20, 25)], 1),
+        "over ten seconds": ([f"2026-06-15T07:00:{second}Z" for second in (10, 10, 15, 21)], 4),
+        "a scheduled time": (["2026-06-15T07:00:00Z"] * 4, 4),
+        "two undated pages": (["2026-06-15T07:00:09Z"] * 3, 3),
+        "beside an older story": (["2026-06-15T07:00:09Z"] * 4 + [OLD], 1),
     },
 )
-def test_a_feed_that_gives_every_page_one_time(tmp_path, dates, listed):
+def test_undated_pages_that_share_a_time_in_the_feed(tmp_path, dates, listed):
     items = {f"{number}.html": date for number, date in enumerate(dates)}
     files = dict.fromkeys(items, page()) | {"0.html": page(dated()), "feed.xml": rss(*items.items())}
-    built = build_site(tmp_path, files)
-    assert (len(built.locs), "the time of a build" in built.log) == (listed, listed == 1)
+    built = with_no_flags(tmp_path, files)
+    assert (len(built.locs), "1.html: undated (it shares its time" in built.log) == (listed, listed == 1)
 
 
 @pytest.mark.parametrize("path", ["missing.xml", "../outside.xml", "link.xml"])
@@ -290,6 +306,7 @@ def test_a_theme_that_makes_the_home_page_canonical_is_named_as_the_cause(tmp_pa
 
 NAMES = {
     "the feed's title": ("The Gazette", "{} | Gazette", "The Gazette"),
+    "an entity in the feed's title": ("<![CDATA[Joe&#8217;s]]>", "{}", "Joe’s"),
     "the end of the titles": ("", "{} · Gazette", "Gazette"),
     "the start of the titles": ("", "Gazette - {}", "Gazette"),
     "a feed that says what it is": ("RSS Feed of Gazette", "{}", "Gazette"),
@@ -332,6 +349,34 @@ def test_the_language(tmp_path, markup, flags, language):
         "feed.xml": rss("a.html", more="<language>pt-br</language>"),
     }
     assert with_no_flags(tmp_path, files, *flags).field("language") == {"a.html": language}
+
+
+def test_the_flag_beats_a_language_that_only_repeats_the_home_pages(tmp_path):
+    files = {"index.html": page(), "a.html": page(dated()), "b.html": page(dated()).replace('"en"', '"es"')}
+    assert build_site(tmp_path, files, "--language", "pt").field("language") == {
+        "a.html": "pt",
+        "b.html": "es",
+    }
+
+
+@cases(
+    ("start", "config", "flag"),
+    {
+        "no name": ("<html lang=en>", "", "--publication-name"),
+        "none in its language": ("<html lang=en>", "publication_name: {pt: Gazeta}", "--publication-name"),
+        "no language": (meta("og:site_name", "Gazette"), "", "--language"),
+    },
+)
+def test_what_the_site_does_not_state_stops_a_quiet_week_too(tmp_path, start, config, flag):
+    config = put(tmp_path / "news.yml", config)
+    built = build_site(tmp_path, {"a.html": f"{start}{dated(OLD)}<h1>Ferry runs</h1>"}, "--config", config)
+    assert (built.status, flag in built.log) == (2, True)
+
+
+def test_a_given_feed_on_another_drive(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.path.relpath", ntpath.relpath)
+    built = build_site(tmp_path, STORY_PAGE, "--feed", "D:\\feed.xml")
+    assert (built.status, "is not a file in" in built.log) == (2, True)
 
 
 @cases(

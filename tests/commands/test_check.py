@@ -90,7 +90,7 @@ def test_files(tmp_path, rule, text):
         ("empty", ""),
         ("not well-formed", "Not found"),
         ("not well-formed", sitemap_xml(url_xml(date="1999-01-01"), url_xml())[:-30]),
-        ("not well-formed", GOOD.replace("runs", "&nbsp;")),
+        ("'nbsp' not defined", GOOD.replace("runs", "&nbsp;")),
         ("not well-formed", GOOD.replace("runs", "é").encode("latin-1")),
         ("HTML", "<!DOCTYPE html><title>404</title>"),
         ("UTF-16", GOOD.encode("utf-16")),

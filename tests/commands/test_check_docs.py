@@ -3,8 +3,7 @@ import re
 import pytest
 from helpers import ROOT
 
-from news_sitemap.check.findings import SEVERITIES
-from news_sitemap.check.rules import RULES
+from news_sitemap.check.rules.registry import SEVERITIES, in_order
 from news_sitemap.cli.check import check
 
 MANUAL = (ROOT / "docs/check.md").read_text(encoding="utf-8")
@@ -14,7 +13,7 @@ MANUAL = (ROOT / "docs/check.md").read_text(encoding="utf-8")
 def test_the_manuals_table_is_what_the_rules_say(severity):
     section = MANUAL.partition(f"### {severity.title()}s\n")[2].partition("\n#")[0]
     rows = re.findall(r"(?m)^\| `.*", section.replace("\\|", "|").replace("&lt;", "<"))
-    rules = [rule for rule in RULES.values() if rule.severity == severity]
+    rules = [rule for rule in in_order() if rule.severity == severity]
     assert rows == [f"| `{rule.name}` | {rule.when} | {rule.fix} |" for rule in rules]
 
 

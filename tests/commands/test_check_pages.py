@@ -3,7 +3,9 @@
 import json
 
 import pytest
-from helpers import URL, broken_rules, command, findings, put, sitemap_xml, url_xml
+from built_pages import DATE, build_site, cases, dated, page, rss
+from helpers import URL, broken_rules, command, findings, index_xml, put, sitemap_xml, url_xml
+from newsrooms import Material
 from servers import serving
 
 from news_sitemap.values.protocol import IMAGE_NS
@@ -113,7 +115,7 @@ def test_a_language_that_the_theme_writes_on_every_page_passes(tmp_path):
         ("/é/#top", None),
         ("/é", "not-canonical"),
         ("/é/index.html", "not-canonical"),
-        ("http://gazette.example/é/", "not-canonical"),
+        ("http://gazette.example/é/", None),
         ("/b/", "canonical-elsewhere"),
     ],
 )
@@ -165,7 +167,7 @@ MARKUP = {
     "image in JSON-LD": (json_ld(image=[URL + "a.jpg"]), "no-image"),
     "og:image": (meta("og:image", "/a.jpg"), "no-image"),
     "a time with its zone": (json_ld(datePublished="2026-06-15T11:00+02:00"), "no-date"),
-    "a time with no zone": (json_ld(datePublished="2026-06-15T09:00"), None),
+    "a time with no zone": (meta("article:published_time", "2026-06-15T09:00"), None),
     "large previews": (LARGE, "small-preview"),
     "a stricter rule too": (LARGE + '<meta name="googlebot" content="max-image-preview: none">', None),
     "the same name": (meta("og:site_name", "GAZETTE (Sea Town)"), None),
@@ -194,7 +196,7 @@ def test_advice_says_that_it_is_advice_and_fits_on_one_screen(tmp_path):
 
 def with_feed(folder, link="b/", date="Mon, 15 Jun 2026 08:00:00 GMT", name="feed.xml", title="Fair moves"):
     item = f"<item><title>{title}</title><link>{link}</link><pubDate>{date}</pubDate></item>"
-    put(site(folder) / name, f"<rss><channel>{item}</channel></rss>")
+    put(site(folder) / name, f"<rss><channel><link>{URL}</link>{item}</channel></rss>")
     for path in ("b", "tags/b", "pt/b"):
         put(folder / path / "index.html", "<h1>Fair moves</h1>")
     return folder
@@ -226,6 +228,7 @@ CANNOT_BE_LISTED = {
     "only updated": ({}, {"b/index.html": meta("article:published_time", "2026-01-01")}),
     "blocked": ({}, {"robots.txt": "User-agent: *\nDisallow: /b"}),
     "in a subsite": ({"link": "/pt/b/"}, {"pt/news-sitemap.xml": sitemap_xml()}),
+    "an About page": ({"link": "/about/"}, {"about/index.html": "<h1>About us</h1>"}),
     "a broken feed": ({}, {"feed.xml": "<rss><channel>"}),
 }
 
@@ -237,7 +240,8 @@ def test_a_story_that_rightly_has_no_entry(tmp_path, case):
     with_feed(tmp_path, **item)
     for name, text in files.items():
         put(tmp_path / name, text)
-    assert broken_rules(tmp_path, "--pages") == []
+    with serving(tmp_path) as server:
+        assert broken_rules(tmp_path, "--pages") == broken_rules(server.url, "--pages") == []
 
 
 def test_a_feed_with_a_usual_name_and_only_update_times(tmp_path):
@@ -250,3 +254,108 @@ def test_a_feed_with_a_usual_name_and_only_update_times(tmp_path):
 def test_an_empty_sitemap_misses_a_story_too(tmp_path):
     put(with_feed(tmp_path, URL + "b/") / "news-sitemap.xml", sitemap_xml())
     assert broken_rules(tmp_path, "--pages") == ["empty", "unlisted"]
+
+
+STAMP = "2026-06-15T07:00:09Z"
+BUILT_SITES = {
+    "a date in the headline": {"a.html": page(dated(), "<h1>Weather for 15 June 2026</h1>")},
+    "a date in a title alone": {"a.html": page(dated(), "<title>Rain on 15 June 2026 | Gazette</title>")},
+    "the name in the headline": {"a.html": page(dated(), "<h1>Ana Silva (Gazette) wins</h1>")},
+    "a tag in the headline": {"a.html": page(dated(), "<h1>Why &lt;dialog> won</h1>")},
+    "a headline in a div": {
+        "a.html": page(dated(), "<title>A | Ferry runs | B</title><div class=title>Ferry runs")
+    },
+    "a headline in a section's feed alone": {
+        "news/a.html": page(heading=""),
+        "news/rss.xml": rss("a.html").replace("<item>", "<item><title>Ferry runs</title>"),
+    },
+    "the feed's time": {"news/a.html": page(dated("2026-06-15T11:30Z")), "news/rss.xml": rss("a.html")},
+    "the feed's earlier day": {"a.html": page(dated()), "feed.xml": rss(("a.html", "2026-06-14"))},
+    "a theme's English": {"a.html": page(dated() + meta("og:locale", "ko_KR"), "<h1>페리 운항 재개</h1>")},
+    "the time of a build": dict.fromkeys(["a.html", "b.html", "c.html", "d.html"], page())
+    | {"a.html": page(dated(), "<h1>Rain</h1>"), "feed.xml": rss("b.html", "c.html", "d.html", date=STAMP)},
+    "a page in none of Hugo's sections": {
+        "posts/a.html": page(heading="<h1>Rain</h1>"),
+        "staff.html": page(),
+        "index.xml": rss("/staff.html", "/posts/a.html"),
+        "posts/index.xml": rss("/posts/a.html"),
+    },
+}
+
+
+@cases("files", BUILT_SITES)
+def test_what_build_writes_is_not_disputed(tmp_path, files):
+    assert len(build_site(tmp_path, files, "--strict").locs) == 1
+    with serving(tmp_path) as server:
+        assert broken_rules(tmp_path, "--pages") == broken_rules(server.url, "--pages") == []
+
+
+@cases(
+    ("title", "heading"),
+    {
+        "a date that the page lacks": ("Rain, 15 June 2026", "Rain"),
+        "the name at its end": ("Rain | Gazette", "Rain | Gazette"),
+    },
+)
+def test_a_title_that_its_page_does_not_excuse(tmp_path, title, heading):
+    site(tmp_path, f"<title>{title}</title><h1>{heading}</h1>", title=title)
+    assert broken_rules(tmp_path, "--pages") == ["title"]
+
+
+def test_a_day_in_the_feed_does_not_excuse_another_time(tmp_path):
+    put(site(tmp_path, dated(DATE) + H1) / "feed.xml", rss(("/a/", "2026-06-15")))
+    assert broken_rules(tmp_path, "--pages") == ["date-mismatch"]
+
+
+@pytest.mark.parametrize(
+    ("published", "modified", "is_noted"),
+    [
+        ("2026-06-15T11:00+02:00", "2026-06-15T09:00:00.000Z", False),
+        ("2026-06-15T11:00+0200", "2026-06-15", False),
+        ("2026-06-15", "", False),
+        ("2026-06-15 09:00:00 +0000 UTC", "", True),
+        ("2026-06-15T09:00:00", "", True),
+        ("2026-06-15T09:00Z", "June 16, 2026", True),
+        ("2026-06-15T09:00Z", "2026-06-31", True),
+        ("2026-06-15T09:00Z", "2026-06-15T10:00+02:00", True),
+        ("2026-06-15T09:00Z", "2026-06-14", True),
+    ],
+)
+def test_dates_in_json_ld(tmp_path, published, modified, is_noted):
+    site(tmp_path, json_ld(datePublished=published, dateModified=modified) + H1)
+    assert broken_rules(tmp_path, "--pages") == (["markup-date"] if is_noted else [])
+
+
+@pytest.mark.parametrize("is_on", [False, True])
+def test_the_option_for_markup_is_advised_only_where_it_is_off(tmp_path, is_on):
+    newsroom = Material(tmp_path, structured_data=is_on)
+    newsroom.story("a")
+    newsroom.build()
+    for form in ("text", "json", "github"):
+        log = command("check", newsroom.output, "--pages", "--format", form).log
+        assert ("no-image" in log, "structured_data" in log) == (True, not is_on)
+
+
+@pytest.mark.parametrize("path", ["A/", "C:/a/", "a%5Cindex.html", "a/index.html."])
+def test_a_path_that_only_some_disks_would_find_is_no_page(tmp_path, monkeypatch, path):
+    site(tmp_path, loc=URL + path)
+    monkeypatch.setattr("pathlib.Path.is_file", lambda _: True)  # As forgiving as any disk.
+    assert broken_rules(tmp_path, "--pages") == ["no-page"]
+
+
+@pytest.mark.parametrize("path", ["C:/map.xml", "..%5Cmap.xml"])
+def test_a_part_cannot_lead_to_another_folder_on_windows(tmp_path, path):
+    assert broken_rules(put(tmp_path / "index.xml", index_xml(URL + path))) == ["unreachable"]
+
+
+def test_a_page_of_too_many_tags_costs_only_itself(tmp_path):
+    files = {"a.html": page(dated()), "b.html": page(dated())}
+    build_site(tmp_path, files)
+    put(tmp_path / "b.html", page(dated()) + "<br>" * 500_000)
+    [finding] = [each for each in findings(tmp_path, "--pages") if each["severity"] == "error"]
+    assert (finding["rule"], "500,000 tags" in finding["message"]) == ("unreachable", True)
+    built = build_site(tmp_path, {})
+    assert (built.locs, "b.html: no-page: the page has over 500,000 tags" in built.warnings) == (
+        ["a.html"],
+        True,
+    )

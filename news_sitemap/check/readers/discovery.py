@@ -1,23 +1,47 @@
-"""Finds a site's news sitemaps, and follows each index to its parts."""
+"""Turns what the user typed into a site, finds its news sitemaps, and follows each index to its parts."""
 
+import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from ...pages.xml_stream import take
+from ...pages.robots import RobotsTxt
 from ...values.errors import NewsSitemapError
 from ...values.protocol import DEFAULT_FILENAME, MAX_ROBOTS_BYTES, MAX_URLS
-from ...values.urls import absolute_url, host_of, origin_of, path_below
-from .locs import commonest_host
-from .sitemap import Sitemap, read_sitemap
+from ...values.urls import absolute_url, host_of, is_loopback, origin_of, path_below
+from .folder import OnDisk
+from .sitemap import ORIGIN, Sitemap, host_in, read_sitemap
 from .source import Location, NotThere, Source, Unreadable
-
-if TYPE_CHECKING:
-    from ...pages.robots import RobotsTxt
 
 # This matches `sitemap_news.xml` and `news1.xml`, but not `newsletter.xml`.
 _WORD_NEWS = re.compile(r"(?i)(?<![a-z])news(?![a-z])")
+
+
+def url_of(target: str) -> str | None:
+    """None if the target is a path on disk."""
+    if not re.match(r"(?i)https?://", target):
+        return None
+    if not (url := absolute_url(target)):
+        raise NewsSitemapError(f"{target} is not a valid URL")
+    return url
+
+
+def open_target(target: str, site_url: str | None, timeout: float) -> tuple[Source, str | None]:
+    """The site, and the sitemap's place if the target is one sitemap. Raises `Unreadable` too."""
+    if url := url_of(target):
+        from .web import Web
+
+        web = Web(url, site_url, timeout)
+        return web, web.sitemap
+    if os.path.isdir(target):
+        return OnDisk(Path(target), site_url, is_root=True), None
+    if os.path.exists(target):
+        return OnDisk(Path(target).parent, site_url, is_root=False), str(Path(target))
+    raise NewsSitemapError(
+        f"{target} does not exist; give a file, a built site's folder, or a URL with https://"
+    )
 
 
 class Discovery:
@@ -42,15 +66,17 @@ class Discovery:
         return self._with_parts(self._read(place, self._host)) if place else self._of_site()
 
     @cached_property
-    def robots_txt(self) -> "RobotsTxt":
+    def robots_txt(self) -> RobotsTxt:
         """The site's own, which crawlers do not read if the site is on a subpath."""
-        from ...pages.robots import RobotsTxt
-
+        data = b""
         try:
-            return RobotsTxt(take(self._source.read(self._robots_place), MAX_ROBOTS_BYTES))
+            for chunk in self._source.read(self._robots_place):
+                if len(data := data + chunk) >= MAX_ROBOTS_BYTES:
+                    break
+            return RobotsTxt(data)
         except Unreadable as error:
             # To Google, any 4xx but 429 means that there are no rules.
-            is_4xx = error.status != 429 and (error.status or 0) // 100 == 4
+            is_4xx = error.status != 429 and error.status in range(400, 500)
             if not (is_4xx or isinstance(error, NotThere)):
                 self.failures.append((Location(self._robots_place), error))
             return RobotsTxt()
@@ -125,8 +151,8 @@ class Discovery:
         """An index comes after its parts, since only they show whether it is about news."""
         before = len(self._given), len(self.failures)
         if sitemap.is_index and sitemap.entry_count <= MAX_URLS:
-            for loc, line in sitemap.locs:
-                yield from self._follow(sitemap.at(line, loc), sitemap, only_news=only_news)
+            for loc in sitemap.locs:
+                yield from self._follow(sitemap.at(loc), sitemap, only_news=only_news)
         if sitemap.has_news or not only_news or before != (len(self._given), len(self.failures)):
             self._given.add(sitemap.file)
             yield sitemap
@@ -137,5 +163,12 @@ class Discovery:
     def _read(self, place: str, host: str | None) -> Sitemap:
         sitemap = read_sitemap(self._source.read(place), place)
         sitemap.path = self._source.public_path(place)
-        sitemap.host = host or commonest_host(loc for loc, _ in sitemap.locs)
+        sitemap.knows_path, sitemap.origin = self._source.knows_paths, self._source.origin
+        sitemap.host = host or _commonest_host(sitemap)
         return sitemap
+
+
+def _commonest_host(sitemap: Sitemap) -> str | None:
+    """The public host that most of its URLs are on."""
+    hosts = Counter(host_in(origin[0]) for loc in sitemap.locs if (origin := ORIGIN.match(loc.text)))
+    return next((host for host, _ in hosts.most_common() if host and not is_loopback(host)), None)

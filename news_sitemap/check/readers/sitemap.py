@@ -1,13 +1,24 @@
 """Reads one sitemap, or one index, into plain values. A faulty file is read as far as it can be."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from functools import lru_cache
 
-from ...pages.xml_stream import BadXml, Element, TooLarge, elements, is_html, peek, unpacked
+from ...pages.xml_stream import (
+    BadXml,
+    Element,
+    TooLarge,
+    is_html,
+    local_name,
+    peek,
+    sitemap_elements,
+    unpacked,
+)
 from ...values.dates import Published, published_anywhere
 from ...values.protocol import IMAGE_NS, MAX_URLS, SITEMAP_NS
+from ...values.urls import absolute_url, host_of
 from .source import Location
 from .tags import (
     IN_IMAGE,
@@ -20,18 +31,24 @@ from .tags import (
     Shape,
     if_in_other_namespace,
     if_misplaced,
-    local_name,
 )
 
-# These two are plain tuples, because a named one takes several times as long to make.
-Text = tuple[str, int | None]  # A tag's text, and its line.
-EntryText = tuple[str, int | None, str | None]  # The same, and the `loc` of the tag's entry.
-
+# To parse each URL in full would double the time of a large check, so only its start is read.
+ORIGIN = re.compile(r"https?://[^/?#]+", re.IGNORECASE)
 _CHILD_OF = {"urlset": "url", "sitemapindex": "sitemap"}
 _W3C_DATE = re.compile(
     r"\d{4}-\d\d-\d\d(T(?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-](?:(?:0\d|1[0-3]):[0-5]\d|14:00)))?",
     re.ASCII,
 )
+
+
+@dataclass(slots=True)  # A large file has very many, and a NamedTuple takes twice as long to make.
+class Text:
+    """A tag's text, its line, and the `loc` of its entry."""
+
+    text: str
+    line: int | None
+    loc: str | None
 
 
 @dataclass(slots=True)
@@ -44,6 +61,7 @@ class NewsTags:
     date: Text | None
     title: Text | None
     published: Published | None  # None if `date` cannot be read.
+    headlines: Sequence[str] = ()  # Those of its page. `--pages` fills them in.
 
 
 @dataclass
@@ -58,14 +76,17 @@ class Sitemap:
     entry_count: int = 0  # Reading stops at one more than the protocol allows.
     locs: list[Text] = field(default_factory=list)
     news: list[NewsTags] = field(default_factory=list)
-    lastmods: list[EntryText] = field(default_factory=list)
-    images: list[EntryText] = field(default_factory=list)
+    lastmods: list[Text] = field(default_factory=list)
+    images: list[Text] = field(default_factory=list)
     odd_tags: list[tuple[Location, OddTag]] = field(default_factory=list)
-    # The rest is not in the file. `discovery` fills it in.
+    # The rest is not in the file. It is filled in before the file is judged.
     index: str | None = None  # The index of which this is a part.
     robots_line: Location | None = None  # The line of robots.txt that names it.
     host: str | None = None  # The site's host name.
     path: str = ""  # The path of this file's public URL.
+    knows_path: bool = False  # False if `path` is only a guess.
+    origin: str | None = None  # The site's public scheme and host, if they are known.
+    checked_at: float = 0
 
     @property
     def is_sitemap(self) -> bool:
@@ -76,8 +97,12 @@ class Sitemap:
     def is_index(self) -> bool:
         return self.root == "sitemapindex"
 
-    def at(self, line: int | None, loc: str | None = None) -> Location:
-        return Location(self.file, line, loc)
+    @property
+    def at_root(self) -> Location:
+        return Location(self.file, self.root_line)
+
+    def at(self, tag: Text) -> Location:
+        return Location(self.file, tag.line, tag.loc)
 
 
 def read_sitemap(chunks: Iterable[bytes], file: str) -> Sitemap:
@@ -85,10 +110,17 @@ def read_sitemap(chunks: Iterable[bytes], file: str) -> Sitemap:
     try:
         with unpacked(chunks) as stream:
             start = peek(stream)
-            return _Reader(file).read(elements(stream))
+            return _Reader(file).read(sitemap_elements(stream))
     except BadXml as error:
         has_news = bool(re.search(rb"<(?:\w+:)?news[\s>]", start))
         return Sitemap(file, error.with_traceback(None), is_html(start), has_news=has_news)
+
+
+@lru_cache(maxsize=256)
+def host_in(origin: str) -> str | None:
+    """The host of a text that `ORIGIN` matched, if it is a valid one."""
+    url = absolute_url(origin)
+    return url and host_of(url)
 
 
 def read_w3c_date(text: str) -> date | None:
@@ -143,7 +175,7 @@ class _Reader:
         at_loc, at_news = shape.wanted
         self._loc = None
         if at_loc is not None and (loc := self._text(children[at_loc], "loc")):
-            self._loc = loc[0]
+            self._loc = loc.loc = loc.text
             self._sitemap.locs.append(loc)
         if shape.odd_tags:
             self._note_all(shape, entry, children)
@@ -167,7 +199,7 @@ class _Reader:
         publication, date, title = self._children(news, IN_NEWS)
         name, language = (None, None) if publication is None else self._children(publication, IN_PUBLICATION)
         date_text = self._text(date, "news:publication_date")
-        value = date_text and read_w3c_date(date_text[0])
+        value = date_text and read_w3c_date(date_text.text)
         self._sitemap.news.append(
             NewsTags(
                 self._loc,
@@ -194,12 +226,13 @@ class _Reader:
             return None
         text = _with_markup(element) if len(element) else element.text
         if text and (text := text.strip()):
-            return text, element.sourceline
+            return Text(text, element.sourceline, self._loc)
         self._note(OddTag(How.EMPTY, name), element)
         return None
 
-    def _entry_text(self, element: Element) -> EntryText:
-        return (element.text or "").strip(), element.sourceline, self._loc
+    def _entry_text(self, element: Element) -> Text:
+        """The text of a tag that the rules judge even if it is empty."""
+        return Text((element.text or "").strip(), element.sourceline, self._loc)
 
     def _note_all(self, shape: Shape, parent: Element, children: list[Element]) -> None:
         for at, odd in shape.odd_tags:
@@ -207,7 +240,7 @@ class _Reader:
 
     def _note(self, odd: OddTag | None, element: Element) -> None:
         if odd:
-            self._sitemap.odd_tags.append((self._sitemap.at(element.sourceline, self._loc), odd))
+            self._sitemap.odd_tags.append((Location(self._sitemap.file, element.sourceline, self._loc), odd))
 
 
 def _with_markup(element: Element) -> str:

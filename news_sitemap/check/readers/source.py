@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ...pages.document import Document
+
 
 class Location(NamedTuple):
     """A line of a file, and the URL that the line is about."""
@@ -21,6 +23,10 @@ class Served(NamedTuple):
     robots_headers: Sequence[str] = ()
     canonicals: Sequence[str] = ()
     redirected_to: str | None = None  # Another spelling of the URL that was asked for.
+
+    def document(self, url: str) -> Document:
+        """Raises `BadValue` past a limit."""
+        return Document(self.body, self.redirected_to or url, self.content_type)
 
 
 class Unreadable(Exception):

@@ -4,7 +4,7 @@ from enum import Enum, auto
 from operator import attrgetter
 from typing import NamedTuple
 
-from ...pages.xml_stream import Element
+from ...pages.xml_stream import Element, local_name
 from ...values.protocol import IMAGE_NS, NEWS_NS, SITEMAP_NS
 
 _PREFIXES = {SITEMAP_NS: "", NEWS_NS: "news:", IMAGE_NS: "image:"}
@@ -61,8 +61,8 @@ class Expected:
         found: dict[str, int] = {}
         odd: dict[OddTag | None, int | None] = {}
         # Tags in the right namespace go first, so that a stray `image:loc` is not taken for `loc`.
-        for at, tag in sorted(enumerate(tags), key=lambda pair: not self._is_exact(pair[1])):
-            name = local_name(tag)
+        for at in sorted(range(len(tags)), key=lambda at: not self._is_exact(tags[at])):
+            tag, name = tags[at], local_name(tags[at])
             if name in self._retired:
                 odd.setdefault(OddTag(How.RETIRED, self._shown(name)), at)
             elif name not in self._wanted:
@@ -87,10 +87,6 @@ class Expected:
 
     def _shown(self, name: str) -> str:
         return _PREFIXES[(self._wanted | self._retired)[name]] + name
-
-
-def local_name(tag: object) -> str:
-    return str(tag).rpartition("}")[2]
 
 
 def if_in_other_namespace(tag: object, wanted: str) -> OddTag | None:

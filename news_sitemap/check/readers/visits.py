@@ -1,91 +1,89 @@
-"""`--pages`: goes to each entry's page, a few at a time, and to the fresh stories that have no entry."""
+"""`--pages`: goes to each entry's page, a few at a time, and reads the rest of the site as `build` does."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cache
-from typing import NamedTuple
+from datetime import date
+from functools import cache, lru_cache
 
+from ... import Options
+from ...built.dates import instant
+from ...built.facts import Facts
+from ...built.folder import Folder
+from ...built.held_back import HeldBack, parent
+from ...built.site import BuiltSite
+from ...pages.document import Document
+from ...pages.feeds import could_be_feed
 from ...pages.robots import RobotsTxt
+from ...pages.site import HOME, LANGUAGE_FOLDER, UNKNOWN_ROOT, USUAL_FEEDS, Files, is_page
 from ...pages.xml_stream import START, is_sitemap
+from ...values.dates import HOUR, end_of, without_time
+from ...values.errors import BadValue, NewsSitemapError
 from ...values.protocol import DEFAULT_FILENAME
 from ...values.text import letters
-from ...values.urls import absolute_url, host_of, origin_of, path_of
-from .article import ArticlePage, read_article
-from .home import UNKNOWN_ORIGIN, FeedStory, fresh_stories, read_home
-from .locs import rough_page_key
-from .sitemap import NewsTags, Sitemap
-from .source import Location, Source, Unreadable
-
-
-class ListedUrl(NamedTuple):
-    at: Location
-    url: str
-    news: NewsTags | None
-    images: list[str]  # Only those on the site's own host.
-
-
-class Visit(NamedTuple):
-    entry: ListedUrl
-    page: ArticlePage | None
-    failure: Unreadable | None  # Why there is no page.
-    missing_images: list[str]
-
-
-class Pages(NamedTuple):
-    """All that `--pages` reads."""
-
-    robots_txt: RobotsTxt
-    visits: list[Visit]
-    home_language: str
-    without_entry: list[tuple[FeedStory, ArticlePage]]
-
+from ...values.urls import (
+    absolute_url,
+    file_url,
+    folder_of,
+    host_of,
+    in_site,
+    origin_of,
+    page_keys,
+    path_below,
+    path_of,
+)
+from .article import Pages, Story, Unlisted, Visit, read_article
+from .folder import OnDisk
+from .sitemap import Sitemap
+from .source import Moved, Served, Source, Unreadable
 
 Progress = Callable[[Iterable[Visit], int], Iterable[Visit]]
+_FRESH = 24 * HOUR
+_MAX_FOLDERS = 10
+_MAX_SAMPLE = 24
 
 
 def read_pages(
-    source: Source, sitemaps: list[Sitemap], robots_txt: RobotsTxt | None, now: float, progress: Progress
+    source: Source, sitemaps: list[Sitemap], robots_txt: RobotsTxt, now: float, progress: Progress
 ) -> Pages:
-    entries, robots_txt = _entries(sitemaps), robots_txt or RobotsTxt()
+    entries = _entries(sitemaps)
     plain = [entry for entry in entries if not entry.news]
     to_visit = [entry for entry in entries if entry.news] + plain[: source.max_plain_pages]
     lacks_image = cache(source.lacks_image)
 
-    def visit(entry: ListedUrl) -> Visit:
-        name = entry.news.name[0] if entry.news and entry.news.name else ""
+    def go_to(visit: Visit) -> Visit:
+        name = visit.news.name.text if visit.news and visit.news.name else ""
         try:
-            page = read_article(source, entry.url, name, now)
+            visit.page = read_article(source, visit.url, name, now)
+            visit.missing_images = list(filter(lacks_image, visit.images))
         except Unreadable as error:
-            return Visit(entry, None, error.with_traceback(None), [])
-        return Visit(entry, page, None, list(filter(lacks_image, entry.images)))
+            visit.failure = error.with_traceback(None)
+        return visit
 
     pool = ThreadPoolExecutor(source.connections)
     try:
-        visits = list(progress(pool.map(visit, to_visit), len(to_visit)))
+        visits = list(progress(pool.map(go_to, to_visit), len(to_visit)))
+        site = _read_site(source, visits)
+        stories = list(filter(None, pool.map(lambda visit: _story(visit, site), visits)))
     finally:
         pool.shutdown(cancel_futures=True)  # Ctrl-C must not wait for the rest.
-
-    root = (source.origin or (origin_of(entries[0].url) if entries else UNKNOWN_ORIGIN)) + source.root_path
-    home = read_home(source, root)
-    fresh = fresh_stories(source, root, home, now)
-    stories = _without_entry(source, fresh, sitemaps, entries)
-    return Pages(robots_txt, visits, home.page().language if home else "", list(_pages(source, stories, now)))
+    return Pages(robots_txt, visits, stories, list(_unlisted(source, site, sitemaps, entries, now)))
 
 
-def _entries(sitemaps: list[Sitemap]) -> list[ListedUrl]:
+def _entries(sitemaps: list[Sitemap]) -> list[Visit]:
     """One for each URL that is on the site's own host."""
-    entries: dict[str, ListedUrl] = {}
+    entries: dict[str, Visit] = {}
     for sitemap in sitemaps:
         news = {each.loc: each for each in reversed(sitemap.news)}
         images = defaultdict(list)
-        for text, _, loc in sitemap.images:
-            if url := _on_host(text, sitemap.host):
-                images[loc].append(url)
-        for loc, line in [] if sitemap.is_index else sitemap.locs:
-            if url := _on_host(loc, sitemap.host):
-                entries.setdefault(url, ListedUrl(sitemap.at(line, loc), url, news.get(loc), images[loc]))
+        for image in sitemap.images:
+            if url := _on_host(image.text, sitemap.host):
+                images[image.loc].append(url)
+        for loc in [] if sitemap.is_index else sitemap.locs:
+            if url := _on_host(loc.text, sitemap.host):
+                entries.setdefault(url, Visit(sitemap.at(loc), url, news.get(loc.text), images[loc.text]))
     return list(entries.values())
 
 
@@ -94,37 +92,126 @@ def _on_host(loc: str, host: str | None) -> str | None:
     return url if url and host_of(url) == host else None
 
 
-def _without_entry(
-    source: Source, stories: list[FeedStory], sitemaps: list[Sitemap], entries: list[ListedUrl]
-) -> Iterator[FeedStory]:
-    """The stories that belong in these sitemaps, and are in none."""
-    listed = {rough_page_key(entry.url) for entry in entries}
+def _read_site(source: Source, visits: list[Visit]) -> BuiltSite:
+    """What cannot be read here draws no finding, because the home page and the feeds only add to a check."""
+    # An empty sitemap, on disk or on a preview, does not tell where its site is.
+    root = (source.origin or origin_of(visits[0].url if visits else UNKNOWN_ROOT)) + source.root_path
+    if isinstance(source, OnDisk) and source.is_root:
+        with suppress(NewsSitemapError):
+            return BuiltSite(Folder(source.folder), root, [], Options())
+    paths = (path_below(visit.url, root) for visit in visits if visit.page)
+    return BuiltSite(_Fetched(source, root, list(filter(None, paths))), root, [], Options())
+
+
+class _Fetched(Files):
+    """A site whose files cannot be listed. A page is taken to be there once a link names it."""
+
+    def __init__(self, source: Source, root: str, paths: list[str]) -> None:
+        """`paths` are those of the entries. Feeds are looked for in the root and in their top folders."""
+        super().__init__([])
+        self._root, self._urls, self.pages = root, {HOME: root}, []
+        self._files[HOME] = HOME
+        self._get = lru_cache(2 * _MAX_SAMPLE)(source.get)
+        folders: Counter[str] = Counter()
+        for path in paths:
+            self.find(path)
+            if top := re.match(rf"(?i)({LANGUAGE_FOLDER}(?=.))?[^/]+", parent(path)):
+                folders.update(filter(None, {top[0] + "/", top[1]}))
+        for folder in ["", *(folder for folder, _ in folders.most_common(_MAX_FOLDERS))]:
+            for name in USUAL_FEEDS:
+                with suppress(Unreadable):
+                    if could_be_feed(self._get(file_url(root, folder + name)).body[:START]):
+                        self.find(folder + name)
+
+    def find(self, path: str) -> str | None:
+        if source := super().find(path):
+            return source
+        source = path if re.search(r"\.[a-z]{2,4}$", path) else f"{path.rstrip('/')}/{HOME}"
+        self._files[source], self._urls[source] = source, file_url(self._root, path)
+        if is_page(source) and len(self.pages) < _MAX_SAMPLE:
+            self.pages.append(source)  # These stand for the site, since each costs a request.
+        return source
+
+    def find_ending(self, path: str) -> str | None:
+        return self.find(in_site(path, self._root))
+
+    def root_of(self, link: str) -> str | None:
+        url = absolute_url(link)
+        return url and origin_of(url) + path_of(self._root)
+
+    def url(self, source: str, root: str) -> str:
+        return self._urls[source].replace(self._root, root, 1)
+
+    def read(self, source: str) -> bytes:
+        return self._served(source).body
+
+    def chunks(self, source: str) -> Iterator[bytes]:
+        yield self.read(source)
+
+    def document(self, source: str, root: str) -> Document:
+        return self._served(source).document(self.url(source, root))
+
+    def _served(self, source: str) -> Served:
+        try:
+            try:
+                return self._get(self._urls[source])
+            except Moved as moved:  # A home page often redirects to that of a language.
+                return self._get(moved.url)
+        except Unreadable as error:
+            raise BadValue(str(error)) from None
+
+
+def _story(visit: Visit, site: BuiltSite) -> Story | None:
+    news, page, source = visit.news, visit.page, site.source_at(visit.url)
+    if not news or not page or not page.has_own_text:
+        return None
+    news.headlines = page.headlines
+    # The headline that `build` would choose counts too. It is sought only in doubt, because that takes time.
+    is_doubtful = news.title and news.title.text not in page.headlines
+    if is_doubtful and source and isinstance(facts := site.facts(source), Facts):
+        news.headlines = [*page.headlines, facts.headline]
+    entries = site.entries(source or "")
+    dates = [value for entry in entries if (value := entry.any_date)]
+    return Story(visit.at, news, page, site.home.language, [entry.item.title for entry in entries], dates)
+
+
+def _unlisted(
+    source: Source, site: BuiltSite, sitemaps: list[Sitemap], entries: list[Visit], now: float
+) -> Iterator[Unlisted]:
+    """The stories of the last day that `build` would list in these sitemaps, and that are in none."""
+    listed = {key for entry in entries for key in page_keys(entry.url)}
     # Some generators copy an untranslated story into each language, and only one copy should be listed.
-    titles = {letters(entry.news.title[0]) for entry in entries if entry.news and entry.news.title} - {""}
+    titles = {letters(entry.news.title.text) for entry in entries if entry.news and entry.news.title} - {""}
     paths = [sitemap.path for sitemap in sitemaps]
-    folders = tuple({path.rpartition("/")[0] + "/" for path in paths})
+    root = site.feeds.roots[-1] if host_of(site.url) == host_of(UNKNOWN_ROOT) else site.url
+    held_back = HeldBack(site)
 
     @cache
     def has_other_sitemap(folder: str) -> bool:
         """A language's subsite often has a sitemap of its own, which was not among those checked."""
-        url = f"{folder}/{DEFAULT_FILENAME}"
+        url = file_url(root, f"{folder}/{DEFAULT_FILENAME}")
         try:
             return path_of(url) not in paths and is_sitemap(source.get(url).body[:START])
         except Unreadable:
             return False
 
-    for story in stories:
-        path = path_of(story.url)
-        is_listed = rough_page_key(story.url) in listed or letters(story.title) in titles
-        if not is_listed and path.startswith(folders):
-            top, slash, _ = path.removeprefix(source.root_path).partition("/")
-            if not (slash and has_other_sitemap(origin_of(story.url) + source.root_path + top)):
-                yield story
-
-
-def _pages(
-    source: Source, stories: Iterable[FeedStory], now: float
-) -> Iterator[tuple[FeedStory, ArticlePage]]:
-    for story in stories:
-        with suppress(Unreadable):
-            yield story, read_article(source, story.url, "", now)
+    for page, (entry, *_) in site.feeds.entries.items():
+        if not entry.any_date or not 0 <= (age := now - instant(entry.any_date)) < _FRESH:
+            continue
+        url, (top, slash, _rest) = site.files.url(page, root), page.partition("/")
+        is_listed = not listed.isdisjoint(page_keys(url)) or letters(entry.item.title) in titles
+        is_in_scope = any(path_of(url).startswith(folder_of(path)) for path in paths)
+        if is_listed or not is_in_scope or (slash and has_other_sitemap(top)):
+            continue
+        for story in site.stories([page]):
+            is_fresh = (
+                isinstance(story.published, date) and end_of(without_time(story.published)) > now - _FRESH
+            )
+            if (
+                is_fresh
+                and story.facts.headline
+                and not (held_back.reason(story) or held_back.original(story))
+            ):
+                with suppress(Unreadable):
+                    feed = site.files.url(entry.file.source, root).removeprefix(origin_of(UNKNOWN_ROOT))
+                    yield Unlisted(feed, age, read_article(source, url, "", now))

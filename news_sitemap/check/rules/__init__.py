@@ -3,14 +3,7 @@
 To add one, write its function. The docstring says when it applies, and is its row in docs/check.md.
 """
 
-from ..findings import SEVERITIES
-from . import advice, entries, files, pages, stories, tags, urls  # noqa: F401 (importing adds their rules)
-from .registry import CheckedSite, RuleContext, all_rules, judge_site, judge_sitemap
+from . import entries, files, pages  # noqa: F401 (importing adds their rules)
+from .registry import RULES
 
-# Errors come first, and advice last.
-RULES = {
-    rule.name: rule
-    for rule in sorted(all_rules(), key=lambda rule: (SEVERITIES.index(rule.severity), rule.is_advice))
-}
-
-__all__ = ["RULES", "CheckedSite", "RuleContext", "judge_site", "judge_sitemap"]
+__all__ = ["RULES"]

@@ -1,72 +1,76 @@
-"""The rules about an entry's dates, language, name and title."""
+"""The rules about an entry's URL, dates, language, name and title."""
 
 import re
+from collections import defaultdict
 from functools import lru_cache
 
-from ...values.dates import duration
-from ...values.headlines import has_parentheses, without_leading_name, without_trailing_name
+from ...values.dates import Window, duration
+from ...values.headlines import has_parentheses, without_name
 from ...values.languages import sitemap_language_problem
-from ...values.text import quoted
-from ..findings import ERROR, WARNING
-from ..readers.sitemap import NewsTags, Sitemap, read_w3c_date
-from .registry import Problems, RuleContext, sitemap_rule
+from ...values.protocol import MAX_AGE_HOURS, MAX_URL_LENGTH
+from ...values.text import clean, quoted
+from ...values.urls import absolute_url, folder_of, host_of, is_loopback, page_keys, path_below
+from ..readers.sitemap import ORIGIN, NewsTags, Sitemap, Text, host_in, read_w3c_date
+from .registry import ERROR, WARNING, CheckedSite, Problems, rule
 
+_NOT_IN_URL = re.compile(r"""[\s<>"{}|\\^]""")
+_NOT_ABSOLUTE = "is not an absolute http or https URL"
 # The XML parser has already resolved each entity once, so one that is left was escaped twice.
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|<!\[CDATA\[|&(?:#\d+|#[xX][\da-fA-F]+|[a-zA-Z]\w+);")
 _YEAR_OR_MONTH = re.compile(r"\d{4}(?:-(?:0[1-9]|1[0-2]))?", re.ASCII)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
-@sitemap_rule("bad-date", ERROR, "Write 2026-03-10, or 2026-03-10T08:00:00-03:00 with its zone.")
-def bad_date(sitemap: Sitemap, _: RuleContext) -> Problems:
+@rule("bad-date", ERROR, Sitemap, "Write 2026-03-10, or 2026-03-10T08:00:00-03:00 with its zone.")
+def bad_date(sitemap: Sitemap) -> Problems:
     """A publication date or a `lastmod` is not a real date in a W3C form, or is a time with no zone."""
     problem = "is not a real date in a form that Google reads"
     for news in sitemap.news:
         if news.date and not news.published:
-            text, line = news.date
-            yield sitemap.at(line, news.loc), f"{quoted(text)} {problem}"
-    for text, line, loc in sitemap.lastmods:
+            yield sitemap.at(news.date), f"{quoted(news.date.text)} {problem}"
+    for lastmod in sitemap.lastmods:
         # W3C allows a year or a month alone. Google refuses them only as a publication date.
-        if not read_w3c_date(text) and not _YEAR_OR_MONTH.fullmatch(text):
-            yield sitemap.at(line, loc), f"the lastmod {quoted(text)} {problem}"
+        if not read_w3c_date(lastmod.text) and not _YEAR_OR_MONTH.fullmatch(lastmod.text):
+            yield sitemap.at(lastmod), f"the lastmod {quoted(lastmod.text)} {problem}"
 
 
-@sitemap_rule("expired", ERROR, "Remove the entry or its news:news, and rebuild the site on a schedule.")
-def expired(sitemap: Sitemap, context: RuleContext) -> Problems:
-    """The story is over 48 hours old. A date with no time counts only once it is that old in every zone."""
-    window = context.window
+@rule("expired", ERROR, Sitemap, "Remove the entry or its news:news, and rebuild on a schedule.")
+def expired(sitemap: Sitemap) -> Problems:
+    """The story is over 48 hours old. A date with no time counts once it is that old in every zone."""
+    window = Window(sitemap.checked_at, MAX_AGE_HOURS)
     for news in sitemap.news:
         if news.date and news.published and (overdue := window.overdue(news.published)) > 0:
-            text, line = news.date
-            problem = f"{quoted(text)} is {duration(overdue)} past the {window.hours} hours"
-            yield sitemap.at(line, news.loc), problem
+            problem = f"{quoted(news.date.text)} is {duration(overdue)} past the {window.hours} hours"
+            yield sitemap.at(news.date), problem
 
 
-@sitemap_rule("future", ERROR, "List a story only once it is published, and check its time zone.")
-def future(sitemap: Sitemap, context: RuleContext) -> Problems:
+@rule("future", ERROR, Sitemap, "List a story only once it is published, and check its time zone.")
+def future(sitemap: Sitemap) -> Problems:
     """The story's date has not come yet. A date with no time must be ahead in every time zone."""
     for news in sitemap.news:
-        if news.date and news.published and (wait := context.window.until(news.published)) > 0:
-            text, line = news.date
-            yield sitemap.at(line, news.loc), f"{quoted(text)} is {duration(wait)} from now"
+        if news.date and news.published and (wait := news.published.begins - sitemap.checked_at) > 0:
+            yield sitemap.at(news.date), f"{quoted(news.date.text)} is {duration(wait)} from now"
 
 
-@sitemap_rule("bad-language", ERROR, "Write a bare ISO 639 code in lower case, or zh-cn or zh-tw.")
-def bad_language(sitemap: Sitemap, _: RuleContext) -> Problems:
+@rule("bad-language", ERROR, Sitemap, "Write a bare ISO 639 code in lower case, or zh-cn or zh-tw.")
+def bad_language(sitemap: Sitemap) -> Problems:
     """The language is one that Google refuses, such as `jp`, `en-US`, `zh` or `und`."""
     for news in sitemap.news:
-        if news.language and (problem := sitemap_language_problem(news.language[0])):
-            yield sitemap.at(news.language[1], news.loc), problem
+        if news.language and (problem := sitemap_language_problem(news.language.text)):
+            yield sitemap.at(news.language), problem
 
 
-@sitemap_rule(
-    "bad-name", ERROR, "Write the name as on news.google.com, in plain text, without any part in parentheses."
+@rule(
+    "bad-name",
+    ERROR,
+    Sitemap,
+    "Write the name as on news.google.com, in plain text.",
 )
-def bad_name(sitemap: Sitemap, _: RuleContext) -> Problems:
+def bad_name(sitemap: Sitemap) -> Problems:
     """The publication's name has parentheses, markup, or an entity that was escaped twice."""
     for news in sitemap.news:
-        if news.name and (extra := _beside_the_name(news.name[0])):
-            yield sitemap.at(news.name[1], news.loc), f"the name {quoted(news.name[0])} holds {extra}"
+        if news.name and (extra := _beside_the_name(news.name.text)):
+            yield sitemap.at(news.name), f"the name {quoted(news.name.text)} holds {extra}"
 
 
 @lru_cache(maxsize=256)
@@ -74,24 +78,29 @@ def _beside_the_name(name: str) -> str | None:
     return "parentheses" if has_parentheses(name) else _markup_in(name)
 
 
-@sitemap_rule("title", WARNING, "Give the headline alone, as plain text.")
-def title(sitemap: Sitemap, _: RuleContext) -> Problems:
-    """The title holds markup, its own date, or the publication's name as a label."""
+@rule("title", WARNING, Sitemap, "Give the headline alone, as plain text.")
+def title(sitemap: Sitemap) -> Problems:
+    """The title holds markup, its own date, or the publication's name as a label. With `--pages`, the
+    page's own headline passes, unless it ends with the name."""
     for news in sitemap.news:
-        if news.title and (extra := _beside_the_headline(news.title[0], news)):
-            yield sitemap.at(news.title[1], news.loc), f"{quoted(news.title[0])} holds {extra}"
+        if news.title and (extra := _beside_the_headline(news.title.text, news)):
+            yield sitemap.at(news.title), f"{quoted(news.title.text)} holds {extra}"
 
 
 def _beside_the_headline(title: str, news: NewsTags) -> str | None:
+    name = news.name.text if news.name else ""
     if (
-        news.name
-        and (name := news.name[0].casefold()) in title.casefold()
-        and _is_label(name, title.casefold())
+        news.headlines
+        and clean(title) in news.headlines
+        and without_name(title, name, at_start=False) == title
     ):
+        return None
+    if name and _is_label(name.casefold(), title.casefold()):
         return "the publication's name"
-    day = news.published and news.published.value
-    if day and str(day.year) in title and re.search(_date_pattern(day.year, day.month, day.day), title):
-        return "its date"
+    if (day := news.published and news.published.value) and str(day.year) in title:
+        pattern = _date_pattern(day.year, day.month, day.day)
+        if re.search(pattern, title) and not any(re.search(pattern, each) for each in news.headlines):
+            return "its date"
     return _markup_in(title)
 
 
@@ -104,9 +113,10 @@ def _markup_in(text: str) -> str | None:
 
 def _is_label(name: str, title: str) -> bool:
     """A story may be about the publication, so its name counts only where it is set off from the headline."""
+    if name not in title:
+        return False
     labels = (f"({name})", f"[{name}]", f"| {name} |", f" - {name} - ")
-    bare = without_leading_name(without_trailing_name(title, name, colon=False), name, colon=False)
-    return bare != title or title == name or any(each in title for each in labels)
+    return title == name or without_name(title, name) != title or any(each in title for each in labels)
 
 
 @lru_cache(maxsize=256)
@@ -121,3 +131,72 @@ def _date_pattern(year: int, month_number: int, day_number: int) -> str:
         rf"{day}(?:\. | de )[^\W\d]{{3,}} (?:de )?{year}",
     )
     return rf"(?i)(?<!\d)(?:{'|'.join(forms)})(?!\d)"
+
+
+@rule(
+    "bad-url",
+    ERROR,
+    Sitemap,
+    "Write the public, absolute, percent-encoded URL.",
+)
+def bad_url(sitemap: Sitemap) -> Problems:
+    """A URL is relative, is loopback, is over 2,047 characters, holds white space or one of `<>"{}|\\^`, or
+    lacks the site's host or scheme. An image's URL is not absolute."""
+    for loc in sitemap.locs:
+        if not (origin := ORIGIN.match(url := loc.text)):
+            yield sitemap.at(loc), f"{quoted(url)} {_NOT_ABSOLUTE}"
+        elif len(url) > MAX_URL_LENGTH:
+            yield sitemap.at(loc), f"it has {len(url):,} characters, and the most is {MAX_URL_LENGTH:,}"
+        elif character := _NOT_IN_URL.search(url):
+            yield sitemap.at(loc), f"{quoted(url)} holds {character[0]!r}"
+        elif problem := _origin_problem(origin[0], sitemap.host, sitemap.origin):
+            yield sitemap.at(loc), problem
+    for image in sitemap.images:
+        if not ((origin := ORIGIN.match(image.text)) and host_in(origin[0])):
+            yield sitemap.at(image), f"the image {quoted(image.text)} {_NOT_ABSOLUTE}"
+    if (at := sitemap.robots_line) and not absolute_url(at.loc or ""):
+        yield at, f"{quoted(at.loc)} {_NOT_ABSOLUTE}"
+
+
+@lru_cache(maxsize=256)
+def _origin_problem(origin: str, site_host: str | None, site_origin: str | None) -> str | None:
+    if not (host := host_in(origin)):
+        return f"{quoted(origin)} has no valid host"
+    if is_loopback(host):
+        return f"{quoted(origin)} is a loopback address"
+    if host != site_host:
+        return f"it is on {host}, and the site is on {site_host}"
+    scheme = origin.partition(":")[0].lower()
+    if site_origin and not site_origin.startswith(f"{scheme}:"):
+        return f"it starts with {scheme}://, and the site is at {site_origin}"
+    return None
+
+
+@rule("duplicate", ERROR, CheckedSite, "List each page once, in the spelling of its canonical link.")
+def duplicate(site: CheckedSite) -> Problems:
+    """A page is listed twice, in a file or across an index's parts, in any spelling of its URL."""
+    groups: dict[tuple[str, bool], dict[str, tuple[str, Text]]] = defaultdict(dict)
+    for sitemap in site.sitemaps:
+        firsts = groups[sitemap.index or sitemap.file, sitemap.is_index]
+        for loc in sitemap.locs:
+            url = absolute_url(loc.text)
+            keys = page_keys(url) if url and "#" not in loc.text else {loc.text}
+            if firsts.keys().isdisjoint(keys):
+                firsts |= dict.fromkeys(keys, (sitemap.file, loc))
+            else:
+                file, first = next(firsts[key] for key in sorted(keys) if key in firsts)
+                spelling = "" if first.text == loc.text else f", as {first.text}"
+                yield sitemap.at(loc), f"it is already listed at {file}:{first.line}{spelling}"
+
+
+@rule("out-of-scope", WARNING, Sitemap, "Move the sitemap up, or submit it in Search Console.")
+def out_of_scope(sitemap: Sitemap) -> Problems:
+    """A URL is outside the sitemap's own folder."""
+    folder = folder_of(sitemap.path)
+    if folder == "/" or not sitemap.knows_path:
+        return
+    usual = f"https://{sitemap.host}{folder}"
+    for loc in sitemap.locs:
+        url = None if loc.text.startswith(usual) else absolute_url(loc.text)
+        if url and host_of(url) == sitemap.host and path_below(url, usual) is None:
+            yield sitemap.at(loc), f"it is outside the folder {folder}"

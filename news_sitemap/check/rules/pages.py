@@ -1,105 +1,269 @@
-"""The rules of `--pages` about what Google finds when it follows an entry."""
+"""The rules of `--pages`: what Google finds when it follows an entry, and whether the page agrees with it."""
 
-from typing import TYPE_CHECKING
+import re
+from datetime import date, datetime, time, timedelta
+from unicodedata import normalize
 
-from ...values.dates import HOUR, duration, end_of, without_time
-from ...values.urls import decode_path, same_page
-from ..findings import ERROR, NOTE, WARNING
+from ...values.dates import Published, duration, is_stamped_utc, without_time
+from ...values.errors import BadValue
+from ...values.headlines import cuts, publication_name
+from ...values.languages import CHINESE, language_code, language_tag
+from ...values.text import is_in_another_script, letters, quoted
+from ...values.urls import decode_path
+from ..readers.article import Story, Visit
 from ..readers.source import Location, Moved, NotThere
-from .registry import CheckedSite, Problems, site_rule
+from .registry import ERROR, NOTE, WARNING, CheckedSite, Problems, rule
 
-if TYPE_CHECKING:
-    from ..readers.article import ArticlePage
+_NORWEGIAN = {"no", "nb", "nn"}
+_MINUTE = timedelta(minutes=1)  # An entry may leave out the seconds.
+_ALL_OFFSETS = [timedelta(minutes=minutes) for minutes in range(-12 * 60, 14 * 60 + 1, 15)]
+_ISO_8601 = r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d(?::?\d\d)?))?"
 
 
-@site_rule("no-page", ERROR, "Publish the page, or remove the entry.")
-def no_page(site: CheckedSite) -> Problems:
+@rule("no-page", ERROR, Visit, "Publish the page, or remove the entry.")
+def no_page(visit: Visit) -> Problems:
     """With `--pages`: the page has no file, or the server answers 404 or 410."""
-    return [
-        (visit.entry.at, str(visit.failure)) for visit in site.visits if isinstance(visit.failure, NotThere)
-    ]
+    if isinstance(visit.failure, NotThere):
+        yield visit.at, str(visit.failure)
 
 
-@site_rule("noindex", ERROR, "Remove the noindex rule, or remove the entry.")
-def noindex(site: CheckedSite) -> Problems:
-    """With `--pages`: a meta tag or `X-Robots-Tag` says `noindex`, or `unavailable_after` a time that has
-    passed."""
-    for entry, page, *_ in site.visits:
-        if page and page.noindex:
-            yield entry.at, f"the page has {page.noindex}"
+@rule("noindex", ERROR, Visit, "Remove the noindex rule, or remove the entry.")
+def noindex(visit: Visit) -> Problems:
+    """With `--pages`: a meta tag or `X-Robots-Tag` says `noindex`, or `unavailable_after` a past time."""
+    if visit.page and visit.page.noindex:
+        yield visit.at, f"the page has {visit.page.noindex}"
 
 
-@site_rule("blocked", ERROR, "Allow the URL in robots.txt. For a page, you can remove its entry instead.")
+@rule("blocked", ERROR, CheckedSite, "Allow the URL in robots.txt, or remove the entry.")
 def blocked(site: CheckedSite) -> Problems:
     """With `--pages`: robots.txt disallows a page, or the sitemap itself, for Googlebot-News."""
-    if not site.pages:
-        return
     allows = site.pages.robots_txt.allows
     for sitemap in site.sitemaps:
         if not allows(f"https://site{sitemap.path}"):
-            yield sitemap.at(None), "robots.txt disallows this sitemap, so Google will not read it"
-    for entry, *_ in site.visits:
-        if not allows(entry.url):
-            yield entry.at, "robots.txt disallows the page for Googlebot-News"
+            yield Location(sitemap.file), "robots.txt disallows this sitemap, so Google will not read it"
+    for visit in site.pages.visits:
+        if not allows(visit.url):
+            yield visit.at, "robots.txt disallows the page for Googlebot-News"
 
 
-@site_rule("canonical-elsewhere", ERROR, "List the canonical URL if it is on this site, or remove the entry.")
-def canonical_elsewhere(site: CheckedSite) -> Problems:
+@rule("canonical-elsewhere", ERROR, Visit, "List the canonical URL if it is yours, or remove the entry.")
+def canonical_elsewhere(visit: Visit) -> Problems:
     """With `--pages`: the page redirects to another page, or names another as its canonical."""
-    for entry, page, failure, _ in site.visits:
-        if isinstance(failure, Moved):
-            yield entry.at, str(failure)
-        elif page and (problem := _points_elsewhere(page, entry.url)):
-            yield entry.at, problem
+    if isinstance(visit.failure, Moved):
+        yield visit.at, str(visit.failure)
+    elif visit.page and (pointer := visit.page.elsewhere):
+        yield visit.at, f"{pointer.how} {pointer.url}"
 
 
-def _points_elsewhere(page: "ArticlePage", url: str) -> str | None:
-    pointers = page.redirects + page.canonicals
-    return next((f"{how} {target}" for how, target in pointers if not same_page(target, url)), None)
+@rule("not-canonical", WARNING, Visit, "Use one spelling in the sitemap, in the page and on the server.")
+def not_canonical(visit: Visit) -> Problems:
+    """With `--pages`: a redirect or the canonical link spells the URL otherwise, as `/a` for `/a.html`."""
+    if not (page := visit.page) or page.elsewhere:
+        return
+    own = decode_path(visit.url)  # To Google, `é`, `%C3%A9` and `%c3%a9` are one spelling.
+    others = [each for each in page.redirects if decode_path(each.url) != own]
+    # An entry must have the sitemap's own scheme, whichever one the canonical link has.
+    others += [each for each in page.canonicals if not decode_path(each.url).endswith(own[own.index(":") :])]
+    for other in others[:1]:
+        yield visit.at, f"{other.how} {other.url}"
 
 
-@site_rule(
-    "not-canonical",
-    WARNING,
-    "Use one spelling of the URL in the sitemap, in the canonical link and on the server.",
-)
-def not_canonical(site: CheckedSite) -> Problems:
-    """With `--pages`: the URL redirects to another spelling of itself, or the canonical link spells it
-    otherwise, as with `/a` for `/a.html`."""
-    for entry, page, *_ in site.visits:
-        if page and not _points_elsewhere(page, entry.url):
-            # To Google, `é`, `%C3%A9` and `%c3%a9` are one spelling.
-            own = decode_path(entry.url)
-            others = (each for each in page.redirects + page.canonicals if decode_path(each.url) != own)
-            if other := next(others, None):
-                yield entry.at, f"{other.how} {other.url}"
-
-
-@site_rule("missing-image", WARNING, "Publish the image, or correct its URL.")
-def missing_image(site: CheckedSite) -> Problems:
+@rule("missing-image", WARNING, Visit, "Publish the image, or correct its URL.")
+def missing_image(visit: Visit) -> Problems:
     """With `--pages`: a listed image on the site's own host is not there."""
-    return [
-        (visit.entry.at, f"there is no image at {url}")
-        for visit in site.visits
-        for url in visit.missing_images
-    ]
+    return [(visit.at, f"there is no image at {url}") for url in visit.missing_images]
 
 
-@site_rule(
-    "unlisted",
-    NOTE,
-    "If you did not leave the story out on purpose, see whether the sitemap is still being rebuilt.",
-)
+@rule("unlisted", NOTE, CheckedSite, "Unless you left it out, see whether the sitemap is still rebuilt.")
 def unlisted(site: CheckedSite) -> Problems:
-    """With `--pages`: the site's feed has a story under 24 hours old that could be listed, and is not. It is
-    only a note, because `check` cannot see the site's filters."""
-    if not site.pages or site.failures or any(sitemap.error for sitemap in site.sitemaps):
+    """With `--pages`: a feed has a story under 24 hours old that `build` would list, and it has no entry."""
+    if site.failures or any(sitemap.error for sitemap in site.sitemaps):
         return  # A file that could not be read may list the story.
-    for story, page in site.pages.without_entry:
-        # Some feeds give the date of an update. The page then shows that the story is an old one.
-        is_old = any(end_of(without_time(day)) < site.now - 24 * HOUR for day in page.dates)
-        is_story = page.has_own_text and bool(page.headlines or page.titles)  # A feed may list a PDF too.
-        is_open = not page.noindex and site.pages.robots_txt.allows(story.url)
-        if is_story and is_open and not is_old and not _points_elsewhere(page, story.url):
-            problem = f"the feed has this story from {duration(story.age)} ago, and no sitemap lists it"
-            yield Location(story.feed, None, story.url), problem
+    for feed, age, page in site.pages.unlisted:
+        if (
+            page.has_own_text
+            and not page.noindex
+            and not page.elsewhere
+            and site.pages.robots_txt.allows(page.url)
+        ):
+            problem = f"the feed has this story from {duration(age)} ago, and no sitemap lists it"
+            yield Location(feed, None, page.url), problem
+
+
+@rule("title-mismatch", WARNING, Story, "Give the whole headline, as the page shows it.")
+def title_mismatch(story: Story) -> Problems:
+    """With `--pages`: the title is not the page's headline, its title in a feed, or its `og:title` or
+    `<title>` less one label. Letter case and punctuation do not count."""
+    news, page = story.news, story.page
+    if not news.title or not (title := _letters(news.title.text)):
+        return
+    names = {"", _letters(page.site_name), _letters(news.name.text if news.name else "")}
+    wanted = {text for name in names for text in (title + name, name + title)}
+    headlines = set(map(_letters, page.headlines))
+    others = [*news.headlines, *page.titles, *story.feed_titles]
+    for text in page.titles:
+        # A `<title>` that is the very headline has no label, although it may have a colon.
+        if _letters(text) not in headlines and (found := cuts(text)):
+            others += [found[0].after, found[-1].before]
+    if wanted.isdisjoint(map(_letters, others)):
+        instead = next((f"has {quoted(text)}" for text in page.headlines + page.titles), "has no headline")
+        yield story.at, f"the entry has {quoted(news.title.text)}, and the page {instead}"
+
+
+def _letters(text: str) -> str:
+    return letters(normalize("NFKC", text))  # This makes ligatures and full-width letters plain.
+
+
+@rule("date-mismatch", WARNING, Story, "Give the time of first publication in both places.")
+def date_mismatch(story: Story) -> Problems:
+    """With `--pages`: the page states another publication time, and no feed has the entry's. The same clock
+    time marked as UTC passes, because some themes mark every time so."""
+    listed, stated = story.news.published, story.page.dates
+    if not listed or not stated:
+        return
+    others = story.feed_dates + story.page.weak_dates
+    if isinstance(listed.value, datetime):  # A day alone does not bear out a time of day.
+        others = [each for each in others if isinstance(each, datetime) and not _is_bare_date(each)]
+    if not any(_is_same_time(listed, each) for each in stated + others):
+        yield story.at, f"the entry says {listed.w3c}, and the page says {stated[0].isoformat()}"
+
+
+def _is_same_time(listed: Published, stated: date) -> bool:
+    value = listed.value
+    if not isinstance(value, datetime):
+        return _falls_on(stated, value)
+    if not isinstance(stated, datetime) or _is_bare_date(stated):
+        return _falls_on(value, without_time(stated))
+    if stated.tzinfo:
+        as_clock_times = [stated.replace(tzinfo=value.tzinfo)] if is_stamped_utc(stated) else []
+        return any(abs(each - value) < _MINUTE for each in (stated, *as_clock_times))
+    difference = value.replace(tzinfo=None) - stated
+    return any(abs(difference + shift) < _MINUTE for shift in _shifts(value))
+
+
+def _is_bare_date(moment: datetime) -> bool:
+    """Generators write a date that has no time as midnight, either in UTC or with no zone."""
+    return moment.time() == time() and not moment.utcoffset()
+
+
+def _falls_on(moment: date, day: date) -> bool:
+    if not isinstance(moment, datetime) or _is_bare_date(moment):
+        return without_time(moment) == day
+    since_midnight = moment.replace(tzinfo=None) - datetime.combine(day, time())
+    return any((since_midnight + shift).days == 0 for shift in _shifts(moment))
+
+
+def _shifts(moment: datetime) -> list[timedelta]:
+    """How far another clock may be from this one: a site shows its own time, or UTC."""
+    offset = moment.utcoffset()
+    # A time in UTC does not tell which zone the site is in.
+    return _ALL_OFFSETS if offset == timedelta() else [timedelta(), -(offset or timedelta())]
+
+
+@rule("language-mismatch", WARNING, Story, "Give the story's own language in the entry and in <html lang>.")
+def language_mismatch(story: Story) -> Problems:
+    """With `--pages`: the page states another language, and that is not just the theme's: the home page's
+    language, or English above a headline in another script."""
+    listed, stated, title = story.news.language, story.page.language, story.news.title
+    if not listed or not stated or not _are_two_languages(listed.text, stated):
+        return
+    is_themes_english = language_code(stated) == "en" and title and is_in_another_script(title.text)
+    if language_tag(story.home_language) != language_tag(stated) and not is_themes_english:
+        yield story.at, f"the entry says {quoted(listed.text)}, and the page says {quoted(stated)}"
+
+
+def _are_two_languages(listed: str, stated: str) -> bool:
+    """False if either is not a language at all."""
+    try:
+        codes = {language_code(listed), language_code(stated)}
+    except BadValue:
+        return False
+    if len(codes) == 1 or codes <= _NORWEGIAN:
+        return False
+    if codes == set(CHINESE):
+        return language_tag(stated) != "zh"  # A bare `zh` does not say which script it is in.
+
+    from langcodes import Language
+    from langcodes.data_dicts import MACROLANGUAGES
+
+    # One language can have an old code and a new one (`tl`, `fil`), or be a variety of another (`ckb`, `ku`).
+    one, other = (Language.get(code).language or code for code in codes)
+    return one not in (other, MACROLANGUAGES.get(other)) and MACROLANGUAGES.get(one) != other
+
+
+@rule("broken-json-ld", WARNING, Story, "Let the theme write each value with a JSON filter.")
+def broken_json_ld(story: Story) -> Problems:
+    """With `--pages`: a JSON-LD script on the page is not JSON."""
+    if story.page.has_broken_json_ld:
+        yield story.at, "a JSON-LD script on the page is not valid JSON"
+
+
+@rule("markup-date", NOTE, Story, "Write the true times, in the form 2026-03-10T08:00:00-03:00.")
+def markup_date(story: Story) -> Problems:
+    """With `--pages`: a JSON-LD `datePublished` or `dateModified` is not ISO 8601, or is a time with no zone,
+    or `dateModified` is the earlier."""
+    for dates in dict.fromkeys(story.page.markup_dates):
+        for key, text in (("datePublished", dates.published), ("dateModified", dates.modified)):
+            if text and not _iso_8601(text):
+                yield story.at, f"{key} is {quoted(text)}, which is not ISO 8601 with a zone"
+        first, last = _iso_8601(dates.published), _iso_8601(dates.modified)
+        if first and last and _is_before(last, first):
+            yield story.at, f"dateModified, {dates.modified}, is before datePublished, {dates.published}"
+
+
+def _is_before(one: datetime, other: datetime) -> bool:
+    return one < other if one.tzinfo and other.tzinfo else one.date() < other.date()
+
+
+def _iso_8601(text: str) -> datetime | None:
+    """A day alone is given no zone."""
+    try:
+        return datetime.fromisoformat(text) if re.fullmatch(_ISO_8601, text) else None
+    except ValueError:
+        return None
+
+
+@rule("no-date", NOTE, Story, "State the time with its zone, as datePublished in JSON-LD.", is_advice=True)
+def no_date(story: Story) -> Problems:
+    """With `--pages`: the page's markup states no publication time with a zone."""
+    dates = story.page.dates
+    if not dates:
+        yield story.at, "the page states no date for machines to read"
+    elif not any(isinstance(each, datetime) and each.tzinfo for each in dates):
+        written = dates[0].isoformat().removesuffix("T00:00:00")
+        yield story.at, f"the page's date {written} has no time with a zone"
+
+
+@rule("no-author", NOTE, Story, "Name each author, as author in JSON-LD.", is_advice=True)
+def no_author(story: Story) -> Problems:
+    """With `--pages`: the page's markup names no author."""
+    if not story.page.has_author:
+        yield story.at, "the page's markup names no author"
+
+
+@rule("no-image", NOTE, Story, "Name the story's picture in JSON-LD or as og:image.", is_advice=True)
+def no_image(story: Story) -> Problems:
+    """With `--pages`: the page's markup names no image."""
+    if not story.page.has_image:
+        yield story.at, "the page's markup names no image"
+
+
+@rule(
+    "small-preview",
+    NOTE,
+    Story,
+    'Add <meta name="robots" content="max-image-preview:large">.',
+    is_advice=True,
+)
+def small_preview(story: Story) -> Problems:
+    """With `--pages`: the page lacks `max-image-preview:large`, which a large picture in Discover needs."""
+    if set(story.page.preview_sizes) != {"large"}:  # Where rules disagree, Google obeys the strictest.
+        yield story.at, "the page does not allow a large picture in previews"
+
+
+@rule("name-mismatch", NOTE, Story, "Use one name in the sitemap, og:site_name and JSON-LD.", is_advice=True)
+def name_mismatch(story: Story) -> Problems:
+    """With `--pages`: the page gives the site another name than the entry does."""
+    listed, stated = story.news.name, story.page.site_name
+    if listed and stated and letters(publication_name(listed.text)) != letters(publication_name(stated)):
+        yield story.at, f"the entry says {quoted(listed.text)}, and the page says {quoted(stated)}"

@@ -1,0 +1,340 @@
+"""The one reader of a built site: its files, its home page, its feeds, and the addresses of its listings.
+
+`build` reads a site on disk with it, and `check` also a site on a server. A `source` is the path of a file
+below the site's root, with slashes, as in `news/ferry/index.html`.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date, tzinfo
+from typing import NamedTuple
+from unicodedata import normalize
+
+from ..values.errors import BadValue
+from ..values.protocol import MAX_URL_LENGTH
+from ..values.text import quoted
+from ..values.urls import (
+    absolute_url,
+    decode_path,
+    file_url,
+    files_serving,
+    host_of,
+    path_below,
+    path_of,
+    same_page,
+    site_root,
+    without_index,
+)
+from .document import Document
+from .feeds import Feed, Item, read_feed, read_feed_date
+from .metadata import Metadata, Stated
+from .xml_stream import BadXml
+
+HOME = "index.html"
+HUGOS_FEED = "index.xml"
+LANGUAGE_FOLDER = r"(?:[a-z]{2}(?:-[a-z]{2,4})?/)"  # A pattern for a path in lower case, such as `pt-br/`.
+USUAL_FEEDS = (
+    *("feed.xml", "rss.xml", "atom.xml", HUGOS_FEED, "rss2.xml", "feed/", "rss/", "feeds/all.atom.xml"),
+    *("feed.rss", "feed.atom", "index.rss", "feeds/all.rss.xml", "feed_rss_created.xml"),
+    *("news.xml", "blog.xml", "posts.xml"),  # Quarto names a feed after its listing.
+)
+DRAFT, LISTING = "a draft", "a listing"
+
+_TAXONOMY = "tags?|categor(?:y|ies)|authors?"
+_ENDING = r"(?:/index)?\.html?$"
+# Each is searched for in a source that is in lower case.
+_NEVER_NEWS = {
+    "the home page": re.compile(r"^index\.html?$"),
+    "an error page": re.compile(rf"^{LANGUAGE_FOLDER}?(?:40[34]|500){_ENDING}"),
+    DRAFT: re.compile(r"(?:^|/)_?drafts/(?!index\.html?$)"),
+    LISTING: re.compile(
+        r"(?:^|/)(?:page/?\d+"
+        r"|index-?\d+(?!/)"  # Pelican and Nikola number the further pages of a listing.
+        # Many sites keep their posts in `archives/123/`, so only a date after it makes a listing.
+        r"|archives?(?:/(?:19|20)\d\d(?:/\d\d?){0,2})?"
+        rf"|(?:{_TAXONOMY})(?:/[^/]+)?){_ENDING}"
+    ),
+}
+_FEED_LINKS = 'link[rel~="alternate" i]:is([type*="rss" i], [type*="atom" i])'
+# The dates in a feed of comments, of updates, or of tag pages are no dates of publication.
+_NOT_OF_STORIES = rf"(?i)(?:^|[/_.-])(?:comments?|updated)(?:$|[/_.-])|^(?:{_TAXONOMY})/[^/]*$"
+# The home page is read before the site's address is known. This stands in for it, under a reserved name.
+UNKNOWN_ROOT = "https://unknown.invalid/"
+_MAX_TRIES = 100
+_MAX_WARNINGS = 10
+
+
+class Files(ABC):
+    """Every file that is read is first found in this list, so no URL can lead out of the site."""
+
+    pages: list[str]
+
+    def __init__(self, sources: Iterable[str]) -> None:
+        # macOS stores `é` as two characters, where a link has one.
+        self._files = {normalize("NFC", source): source for source in sources}
+
+    def __contains__(self, source: str) -> bool:
+        return normalize("NFC", source) in self._files
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._files.values())
+
+    @abstractmethod
+    def read(self, source: str) -> bytes:
+        """A page. Like the next two methods, it raises `BadValue` if the file cannot be read."""
+
+    @abstractmethod
+    def chunks(self, source: str) -> Iterator[bytes]:
+        """A feed or a sitemap, which may be larger than a page."""
+
+    def document(self, source: str, root: str) -> Document:
+        return Document(self.read(source), self.url(source, root))
+
+    def url(self, source: str, root: str) -> str:
+        return file_url(root, without_index(source))
+
+    def written_at(self, source: str) -> float:
+        """The instant at which the generator wrote the file, or 0 if that is not known."""
+        return 0
+
+    def find(self, path: str) -> str | None:
+        """The source that a web server would send for a decoded path below the site's root."""
+        path = normalize("NFC", path)
+        # A copy of a WordPress site keeps the feed at `feed/` in `feed/index.xml`.
+        names = [*files_serving(path), f"{path.rstrip('/')}/index.xml".lstrip("/")]
+        return next(filter(None, map(self._files.get, names)), None)
+
+    def find_url(self, url: str, roots: Collection[str]) -> str | None:
+        """The source at an absolute URL, if the site is served at one of `roots`.
+
+        The scheme, a `www.` and the query do not matter, because feeds are careless with them.
+        """
+        for root in roots:
+            path = path_below(url.replace("://www.", "://"), root.replace("://www.", "://"))
+            if path is not None:
+                return self.find(path)
+        return None
+
+    def find_ending(self, path: str) -> str | None:
+        """The source at a decoded path, when it is not known how much of the path is the site's root."""
+        steps = path[:MAX_URL_LENGTH].split("/")
+        endings = ("/".join(steps[start:]) for start in range(1, len(steps)))
+        return next(filter(None, map(self.find, endings)), None)
+
+    def root_of(self, link: str) -> str | None:
+        """Where the site is served, if the link is the absolute URL of one of its files."""
+        if len(link) > MAX_URL_LENGTH or not (url := absolute_url(link)):
+            return None
+        steps = url.partition("?")[0].split("/")
+        for count in range(3, len(steps)):
+            if (path := decode_path("/".join(steps[count:]))) and path != HOME and self.find(path):
+                return "/".join(steps[:count]) + "/"
+        return None
+
+
+def is_page(source: str) -> bool:
+    return source.lower().endswith((".html", ".htm"))
+
+
+def never_news(source: str) -> str:
+    """What the page is, such as "a listing", if its address shows that it is no story. Else empty."""
+    return next((what for what, pattern in _NEVER_NEWS.items() if pattern.search(source.lower())), "")
+
+
+class Home(NamedTuple):
+    """What the home page says about the whole site."""
+
+    addresses: Sequence[Stated] = ()
+    feeds: Sequence[str] = ()  # The sources of those that it links to.
+    name: Stated = Stated()
+    language: str = ""
+    title: str = ""
+    headings: Sequence[str] = ()
+
+
+def read_home(files: Files) -> Home:
+    """A site in several languages may only redirect from its root, so the redirect is followed."""
+    with suppress(BadValue):
+        if HOME in files:
+            document = files.document(HOME, UNKNOWN_ROOT)
+            for target in document.page().redirects[:1]:
+                if source := files.find_ending(decode_path(path_of(target))):
+                    return _home(files.document(source, UNKNOWN_ROOT), source, files)
+            return _home(document, HOME, files)
+    return Home()
+
+
+def _home(document: Document, source: str, files: Files) -> Home:
+    metadata = Metadata(document)
+    stated = [(url, "the canonical link") for url in document.page().canonicals]
+    stated += [(url, "og:url") for url in document.resolve(document.meta("og:url"))]
+    feeds = document.resolve(link.attrs.sget("href") for link in document.tree.css(_FEED_LINKS)[:_MAX_TRIES])
+    return Home(
+        addresses=[
+            Stated(root, f"{where} of {source}")
+            for url, where in stated
+            if host_of(url) != host_of(UNKNOWN_ROOT) and (root := _root(url, source, files))
+        ],
+        feeds=[feed for url in feeds if (feed := files.find_ending(decode_path(path_of(url))))],
+        name=metadata.name._replace(where=f"{metadata.name.where} of {source}"),
+        language=document.language,
+        title=metadata.title,
+        headings=metadata.headings,
+    )
+
+
+def _root(url: str, source: str, files: Files) -> str | None:
+    """The site's root, from the address that a home page gives itself.
+
+    The address may be that of another page of the site, such as `en/`, of which the home page is a copy.
+    """
+    if (root := files.root_of(url)) and (other := files.find_url(url, [root])):
+        its_own = files.document(other, root).page().canonicals
+        if other == source or any(same_page(url, own) for own in its_own):
+            return root
+    return site_root(without_index(url))
+
+
+class FeedFile(NamedTuple):
+    source: str
+    feed: Feed
+    is_main: bool  # It is meant to list every story of the site, or of the site's blog.
+
+    @property
+    def section(self) -> str:
+        return _section_of(self.source)
+
+    @property
+    def is_of_a_language(self) -> bool:
+        """Whether its folder is named after its language, as `pt/` is. Such a folder is no section."""
+        language = self.feed.language.lower()
+        return bool(language) and self.section.lower().rstrip("/") in (language, language[:2])
+
+    def root(self, files: Files) -> str | None:
+        """Where the feed says that the site is."""
+        home = absolute_url(self.feed.home)
+        links = [link for item in self.feed.items[:_MAX_TRIES] for link in item.links]
+        for root in filter(None, map(files.root_of, [*links, self.feed.own_url])):
+            # An item may be about a page on another site, whose path happens to be in this one too.
+            if not home or host_of(root) == host_of(home):
+                return root
+        return home if home and not self.section and not is_page(home) else None
+
+
+def _section_of(source: str) -> str:
+    """The folder that a feed belongs to, such as `blog/`. It is empty for a feed of the whole site."""
+    return re.sub(r"(?<![^/])(?:(?:feeds?|rss|atom)/)?[^/]*$", "", source)
+
+
+def find_feeds(files: Files, home: Home, given: Sequence[str]) -> tuple[list[FeedFile], list[str]]:
+    """The feeds, with the main one first, and a warning for each that cannot be read."""
+    found = [*home.feeds, *_usual_feeds(files)]
+    sources = [source for source in found if not re.search(_NOT_OF_STORIES, source)] + list(given)
+    sources.sort(key=lambda source: bool(_section_of(source)))
+    # Quarto and Nikola can name the feed of the listing `sport.html` after it.
+    of_listings = [source for source in files if "/" not in source and _page_beside(source) in files]
+    feeds: list[FeedFile] = []
+    warnings = []
+    for source in dict.fromkeys(sources + of_listings):
+        try:
+            feed = read_feed(files.chunks(source))
+        except (BadXml, BadValue) as error:
+            line = f", on line {error.line}" if isinstance(error, BadXml) and error.line else ""
+            fix = "correct the feed, or stories that are dated only there will be missing"
+            warnings.append(f"the feed {source} cannot be read ({error}{line}); {fix}")
+            continue
+        if feed:
+            # A section's feed that the home page does not offer may hold only one category.
+            is_whole = source in home.feeds or (source in sources and not _section_of(source))
+            feeds.append(FeedFile(source, feed, is_main=is_whole and not feeds))
+        elif source in given:
+            warnings.append(f"--feed {source} is neither RSS nor Atom; give the path of an RSS or Atom feed")
+    return feeds, warnings
+
+
+def _usual_feeds(files: Files) -> Iterator[str]:
+    """Files with a usual name in the root, in a top folder, or in a top folder of a language."""
+    names = []
+    for name in USUAL_FEEDS:
+        names += [name + "index.xml", name + "index.html"] if name.endswith("/") else [name]
+    yield from (name for name in names if name in files)
+    if "comments/feed/index.xml" in files or "comments/feed/index.html" in files:
+        # This is WordPress, where a post's own `feed/` holds its comments.
+        names = [name for name in names if not name.startswith("feed/")]
+    # On Hugo, a language's own feed already lists all of its sections.
+    language = rf"(?:{LANGUAGE_FOLDER}(?![^/]+/index\.xml))?"
+    usual = re.compile(rf"(?i:{language})[^/]+/(?:{'|'.join(map(re.escape, names))})")
+    yield from filter(usual.fullmatch, files)
+
+
+def _page_beside(source: str) -> str:
+    return source.removesuffix(".xml") + ".html" if source.endswith(".xml") else ""
+
+
+class FeedEntry(NamedTuple):
+    """What one feed says about one built page."""
+
+    file: FeedFile
+    item: Item
+    published: date | None
+    updated: date | None  # Only where the feed states no date of publication.
+
+    @property
+    def any_date(self) -> date | None:
+        return self.published or self.updated
+
+
+class Feeds:
+    """What the feeds say about the pages. A link that leads to no built page is left out."""
+
+    def __init__(self, feeds: list[FeedFile], files: Files, url: str, zone: tzinfo | None) -> None:
+        self.all, self._files, self._zone = feeds, files, zone
+        self.main = next((file for file in feeds if file.is_main), None)
+        # The site may have been built for another address than the one that --site-url gives.
+        self.roots = list(dict.fromkeys([url, (self.main and self.main.root(files)) or url]))
+        self.pages: dict[str, dict[str, FeedEntry]] = {}  # By the feed's source, and then by the page's.
+        self.entries: dict[str, list[FeedEntry]] = {}  # By the page's source.
+        self._bad_dates: list[str] = []
+        for file in feeds:
+            self._add(file)
+
+    @property
+    def warnings(self) -> list[str]:
+        more = len(self._bad_dates) - _MAX_WARNINGS
+        rest = [f"and {more:,} more dates in feeds cannot be read"] if more > 0 else []
+        return self._bad_dates[:_MAX_WARNINGS] + rest
+
+    def page_at(self, link: str, file: FeedFile) -> str | None:
+        """The page that a link in this feed leads to."""
+        if not link or link.partition("#")[2]:
+            return None  # A link to a part of a page, such as a comment, comes with the date of that part.
+        urls = [absolute_url(link, file_url(self.roots[0], file.source))]
+        if re.match("/[^/]", link):
+            # A generator that was not told the site's address writes paths from the site's root.
+            urls.append(absolute_url("." + link, self.roots[0]))
+        sources = (self._files.find_url(url, self.roots) for url in urls if url)
+        return next((source for source in sources if source and is_page(source)), None)
+
+    def is_listing(self, source: str) -> bool:
+        """Whether the page has a feed of its own, as Hugo gives to each section and to each series."""
+        if self.main and source in self.pages[self.main.source]:
+            return False
+        return source.endswith(HOME) and source.removesuffix(HOME) + HUGOS_FEED in self._files
+
+    def _add(self, file: FeedFile) -> None:
+        pages = self.pages[file.source] = {}
+        for item in file.feed.items:
+            source = next(filter(None, (self.page_at(link, file) for link in item.links)), None)
+            text = item.published or item.updated
+            try:
+                value = read_feed_date(text, self._zone)
+            except BadValue:
+                value, what = None, source or f"the item {quoted(item.title)}"
+                problem = f"the feed {file.source} dates {what} {quoted(text)}, which cannot be read"
+                self._bad_dates.append(f"{problem}; have it write dates like 2026-03-10T08:00:00-03:00")
+            if source and source not in pages:
+                published, updated = (value, None) if item.published else (None, value)
+                pages[source] = FeedEntry(file, item, published, updated)
+                self.entries.setdefault(source, []).append(pages[source])
