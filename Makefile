@@ -12,7 +12,7 @@ test: .venv/test.installed
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto
 
-# Also needs hugo, jekyll and npm on the PATH: see docs/development.md.
+# Also needs hugo, jekyll and npm on the PATH: see CONTRIBUTING.md.
 test-hosts: .venv/test.installed
 	$(BIN)/python tests/other_generators.py
 	$(BIN)/pytest -m install
@@ -28,8 +28,13 @@ test-workflows: .venv/test.installed
 	actionlint
 	$(BIN)/pytest tests/commands/test_init_workflows.py -k actionlint
 
-bench: .venv/bench.installed
+bench: .venv/bench.installed build/zensical/bin/zensical
 	$(BIN)/python benchmarks/run.py $(TABLES)
+
+# Zensical and Pelican need different versions of Pygments, so they cannot share an environment.
+build/zensical/bin/zensical:
+	$(PYTHON) -m venv build/zensical
+	build/zensical/bin/pip install --quiet zensical
 
 # Writes the demo's workflows again. Run it after a change to the template of `news-sitemap init`.
 workflows: .venv/test.installed

@@ -36,13 +36,14 @@ def body(number):
     return "\n\n".join(words(number + paragraph, 60) + "." for paragraph in range(5)) + "\n"
 
 
-def pelican_site(root, count, fresh=40, options=None, subsite=False, **more):
+def pelican_site(root, count, fresh=40, options=None, subsite=False, pictures=False, **more):
     for number in range(count):
+        picture = f"![](https://cdn.example/{number}.jpg)\n" if pictures else ""
         header = (
             f"Title: {words(number, 7)}\nSlug: s{number}\nDate: {moment(number, fresh):%Y-%m-%d %H:%M}\n"
             f"Category: c{number % 8}\nTags: t{number % 30}, u{number % 11}\n"
         )
-        write(root / f"content/s{number}.md", f"{header}Lang: en\n\n{body(number)}")
+        write(root / f"content/s{number}.md", f"{header}Lang: en\n\n{body(number)}{picture}")
         if subsite and number % 2:
             write(root / f"content/s{number}-pt.md", f"{header}Lang: pt\n\n{body(number)}")
     feeds = (
@@ -66,7 +67,7 @@ def pelican_site(root, count, fresh=40, options=None, subsite=False, **more):
     write(root / "pelicanconf.py", "".join(f"{key} = {value!r}\n" for key, value in settings.items()))
 
 
-def material_site(root, count, fresh=40, options=None, i18n=False):
+def material_site(root, count, fresh=40, options=None, i18n=False, rss=True):
     """A blog or, with `i18n`, dated pages in two languages: the two do not work together."""
     folder = root / ("docs/news" if i18n else "docs/blog/posts")
     for number in range(count):
@@ -86,7 +87,7 @@ def material_site(root, count, fresh=40, options=None, i18n=False):
         "not_in_nav": "*",
         "plugins": [
             {"i18n": {"languages": languages}} if i18n else "blog",
-            {"rss": {"use_git": False, "match_path": ".*/s.*", "date_from_meta": dates}},
+            *([{"rss": {"use_git": False, "match_path": ".*/s.*", "date_from_meta": dates}}] if rss else []),
             {"news-sitemap": {"timezone": "UTC", **(options or {})}},
         ],
     }

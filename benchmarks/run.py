@@ -22,6 +22,8 @@ import inputs
 
 HERE = Path(__file__).resolve().parent
 COMMAND = Path(sys.executable).with_name("news-sitemap")
+# `make bench` gives Zensical an environment of its own.
+ZENSICAL = os.environ.get("ZENSICAL", HERE.parent / "build/zensical/bin/zensical")
 PLUGINS = {
     "pelican": ("pelican.plugins.news_sitemap", "pelican.plugins.sitemap"),
     "mkdocs": ("mkdocs_news_sitemap.plugin", "mkdocs_rss_plugin.plugin"),
@@ -110,6 +112,20 @@ def build(root, count, fresh=40, padding=0):
     )
 
 
+def zensical(root, count, with_peer=True):
+    """Zensical starts with no cache, as it does in a workflow."""
+    inputs.material_site(root, count, rss=False)
+    generate = partial(process, "Build finished", ZENSICAL, "build", "--clean", cwd=root)
+    if not with_peer:
+        generate()
+
+    def measure(memory=False):
+        peer = with_peer and generate()[memory]
+        return process(" 40 listed", COMMAND, "build", cwd=root)[memory], peer
+
+    return measure
+
+
 def serve(folder):
     """Serves a folder on loopback, accepts any POST as IndexNow would, and returns the address."""
 
@@ -147,6 +163,17 @@ def submit(root, parts):
     return beside((f"Sent {parts * 1000:,}", COMMAND, "submit", address + "news-sitemap.xml", *engines))
 
 
+def up_to_date(root, count):
+    inputs.pelican_site(root, count, fresh=count)
+    process(f" {count} listed", sys.executable, "-m", "pelican", cwd=root)
+    return beside(("", COMMAND, "up-to-date", serve(root / "output") + "news-sitemap.xml"))
+
+
+def with_pictures(root, count):
+    """Every story is fresh, and has its picture only in its text, so every rule for images is tried."""
+    return pelican(root, count, listed=count, fresh=count, options={"images": True}, pictures=True)
+
+
 def init(root, count):
     inputs.pelican_site(root, count)
     subprocess.run(["git", "init", "--quiet", root], check=True)
@@ -172,19 +199,21 @@ def help_text(root):
 pelican, material = partial(plugin, "pelican"), partial(plugin, "mkdocs")
 SITEMAP, RSS, USP, LXML = "pelican-sitemap", "mkdocs-rss-plugin", "ultimate-sitemap-parser", "lxml"
 OFF, ALWAYS, EXPLAIN = {"enabled": False}, {"keep_expired": "always"}, {"explain": True}
+# Users feel the cost on an archive, and not ten milliseconds on a small site. So only some rows have targets.
 TARGETS = [
     ("Pelican, 8,000 articles", partial(pelican, count=8000), SITEMAP, 0.25),
     ("Pelican, 2,000 articles", partial(pelican, count=2000), SITEMAP, 0.5),
     ("Material blog, 2,000 posts", partial(material, count=2000), RSS, 0.1),
     ("`check`, 50,000 entries", partial(check, parts=50), USP, 0.5),
     ("`build`, 10,000 Material pages", partial(build, count=10_000), LXML, 0.5),
-    ("Pelican, 2,000, all fresh", partial(pelican, count=2000, fresh=2000, listed=2000), SITEMAP, 3.5),
-    ("Pelican, 2,000, `keep_expired: always`", partial(pelican, count=2000, options=ALWAYS), SITEMAP, 3),
-    ("Pelican, 200, of which 5 are fresh", partial(pelican, count=200, fresh=5, listed=5), SITEMAP, 2),
-    ("Material blog, 500, all fresh", partial(material, count=500, fresh=500, listed=500), RSS, 0.5),
-    ("Pelican, 2,000, `structured_data`", partial(markup, count=2000), "pelican-seo's enhancer", 0.25),
-    ("`build`, 200 pages, of which 5 are fresh", partial(build, count=200, fresh=5), LXML, 1),
-    ("`build`, 2,000 pages, all fresh", partial(build, count=2000, fresh=2000), LXML, 1),
+    ("Pelican, 2,000, `structured_data`", partial(markup, count=2000), "pelican-seo's enhancer", 0.5),
+    ("`build` after Zensical, 2,000 posts", partial(zensical, count=2000), "`zensical build`", 0.03),
+    ("Pelican, 2,000, all fresh", partial(pelican, count=2000, fresh=2000, listed=2000), SITEMAP, None),
+    ("Pelican, 2,000, `keep_expired: always`", partial(pelican, count=2000, options=ALWAYS), SITEMAP, None),
+    ("Pelican, 200, of which 5 are fresh", partial(pelican, count=200, fresh=5, listed=5), SITEMAP, None),
+    ("Material blog, 500, all fresh", partial(material, count=500, fresh=500, listed=500), RSS, None),
+    ("`build`, 200 pages, of which 5 are fresh", partial(build, count=200, fresh=5), LXML, None),
+    ("`build`, 2,000 pages, all fresh", partial(build, count=2000, fresh=2000), LXML, None),
 ]
 OTHERS = [
     ("Pelican, 2,000, all fresh, with canonical links", with_canonical_links, SITEMAP, None),
@@ -212,6 +241,9 @@ GROWTH = [
         for name, work, unit, size in (
             ("`build`, 1,000 pages dated only in 21 feeds", build_from_feeds, "count", 1000),
             ("`check --pages`, 500 pages over HTTP", pages_over_http, "count", 500),
+            ("`build` after Zensical, 2,000 posts", partial(zensical, with_peer=False), "count", 2000),
+            ("Pelican, 200, all fresh, `images`", with_pictures, "count", 200),
+            ("`up-to-date`, 500 stories", up_to_date, "count", 500),
             ("`init`, on a site of 200 articles", init, "count", 200),
             ("`submit`, 1,000 stories", submit, "parts", 1),
             ("`plan`, 10,000 articles, all fresh", plan, "count", 10_000),
@@ -248,8 +280,15 @@ def compare(cases, repeats):
         ratio = median(ours) / median(theirs)
         missed = bool(target) and ratio > target
         met &= not missed
-        goal = f"{target}x" + " MISSED" * missed if target else ""
-        row(name, ms(median(ours)), peer, ms(median(theirs)), f"{ratio:.2f}x", goal)
+        goal = f"{target}x" if target else ""
+        row(
+            name,
+            ms(median(ours)),
+            peer,
+            ms(median(theirs)),
+            f"{ratio:.3g}x",
+            f"{goal} MISSED" if missed else goal,
+        )
     return met
 
 

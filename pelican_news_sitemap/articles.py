@@ -1,5 +1,6 @@
 """Translates Pelican's articles into the core's candidates."""
 
+import re
 import time
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
@@ -26,6 +27,7 @@ from .dates import Header
 from .edition import Edition, homes
 
 _NEWS_RULE_KEYS = frozenset(("googlebot-news", "googlebot_news", "googlebot news", "googlebotnews"))
+_OPENS_WITH_PROSE = re.compile(r"<p>(?![\w-]+:)")
 _SCHEDULED = LeftOut(Verdict.DRAFT, "scheduled: WITH_FUTURE_DATES holds it until its date")
 
 
@@ -69,9 +71,11 @@ class PelicanArticle(FrontMatterCandidate):
             self.days = dates.possible_days(content.metadata.get("date"), edition.today, options.date_format)
 
     def may_ask_for_a_tag(self) -> bool:
-        # A key that Pelican's reader did not reach is at the start of the text.
-        in_text = "googlebot" in (self.content._content or "")[:1024].lower()
-        return in_text or not _NEWS_RULE_KEYS.isdisjoint(self.content.metadata)
+        if not self.content.metadata.keys().isdisjoint(_NEWS_RULE_KEYS):
+            return True
+        # Where Pelican's reader stops part of the way, the rest of the header opens the text.
+        text = self.content._content or ""
+        return not _OPENS_WITH_PROSE.match(text) and "googlebot" in text[:2048].lower()
 
     def read_front_matter(self) -> FrontMatter:
         metadata = self.content.metadata
@@ -94,7 +98,8 @@ class PelicanArticle(FrontMatterCandidate):
             if value is None or dates.may_be_default(content):
                 return self.undated("it has no Date of its own; DEFAULT_DATE and file times do not count")
             published = as_date(value)  # It comes from the file's name, or from a plugin.
-        zone, wants_image = content.metadata.get("timezone"), options.images or options.structured_data
+        zone = content.metadata.get("timezone")
+        wants_image = (options.images or options.structured_data) and not self.only_url
         return self.describe(
             title_html=content.title,
             published=published,

@@ -150,7 +150,7 @@ class FrontMatterCandidate(Candidate):
         if problem := front_matter.problem or front_matter.flag_problem():
             reasons.append(LeftOut(Verdict.BAD_FRONT_MATTER, problem, warns=True))
         try:
-            title = title_text(title_html)
+            title = "" if self.only_url else title_text(title_html)
         except BadValue as error:
             title = ""
             reasons.append(LeftOut(Verdict.BAD_TITLE, str(error), warns=True))
@@ -270,7 +270,8 @@ def _load(text: str, *, as_text: bool = False) -> object:
     from ..values.settings import SafeLoader, refuse_large_yaml
 
     try:
-        refuse_large_yaml(text)
+        if len(text) > 1000 or "*" in text:  # Short front matter with no alias can do no harm.
+            refuse_large_yaml(text)
         return YAMLHandler().load(text, Loader=yaml.BaseLoader if as_text else SafeLoader)
     except (yaml.YAMLError, ValueError, LookupError, AttributeError, TypeError):
         return None

@@ -35,6 +35,7 @@ from .stories import EXCLUDED, HOME_PAGES, BuiltPage, Story, describe_site, writ
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 # MkDocs also takes `key: value` lines at the very top of a file, with no `---` around them.
 _BARE_HEADER = r"(?: {0,3}[\w-]+:.*\n?(?:(?: {4}|\t).*\n?)*)+"
+_BLOG_KEYS = ("date", "draft", "title", "slug", "categories", "authors")
 _CONTENT = (".md-content__inner", '[role="main"]', "main", "body")
 _ADDED_BY_THEME = ".md-tags, .md-content__button, .md-source-file, .md-feedback"
 
@@ -191,20 +192,21 @@ class SourceStory(Story):
         if site.unpublished.match_path(self):
             self.draft = EXCLUDED
         elif self._blog:
-            self.draft = self._blog.why_draft(self._for_blog("draft"), self._created)
+            self.draft = self._blog.why_draft(self._for_blog.get("draft"), self._created)
         self.is_scheduled = self.draft is SCHEDULED
         self.glance_at(self.front_matter)
 
     def read_front_matter(self) -> FrontMatter:
         return FrontMatter(*self._layers, problem=self._problem)
 
-    def _for_blog(self, key: str) -> Any:
+    @cached_property
+    def _for_blog(self) -> FrontMatter:
         """The blog takes a key only in its exact spelling."""
-        return FrontMatter(*({key: layer[key]} for layer in self._layers if key in layer)).get(key)
+        return FrontMatter(*({key: each[key] for key in _BLOG_KEYS if key in each} for each in self._layers))
 
     @cached_property
     def _created(self) -> date | None:
-        written = self._for_blog("date")
+        written = self._for_blog.get("date")
         with suppress(BadValue):
             return read_date(as_date(written.get("created") if isinstance(written, Mapping) else written))
         return None
@@ -215,8 +217,8 @@ class SourceStory(Story):
             return self._site.page_for(self.source)
         name, title, slug = (
             _stem(posixpath.basename(self.source)),
-            self._for_blog("title"),
-            self._for_blog("slug"),
+            self._for_blog.get("title"),
+            self._for_blog.get("slug"),
         )
         if not is_scalar(title):
             title = re.sub("[-_]", " ", name) if self._heading is None else self._heading
@@ -230,7 +232,7 @@ class SourceStory(Story):
         return self._site.page_for(path)
 
     def _list_for_blog(self, key: str) -> list[str]:
-        return list(dict.fromkeys(map(str, filter(is_scalar, as_list(self._for_blog(key))))))
+        return list(dict.fromkeys(map(str, filter(is_scalar, as_list(self._for_blog.get(key))))))
 
     @property
     def built_path(self) -> str:

@@ -89,7 +89,7 @@ class Story(FrontMatterCandidate):
             )  # It is no article, but its page must still get the tag that it asks for.
         if isinstance(page := self.built_page(), LeftOut):
             return page
-        wants_image = options.images or options.structured_data
+        wants_image = (options.images or options.structured_data) and not self.only_url
         site_url = site_root(self.site.url) or ""
         return self.describe(
             url=page.url,
@@ -104,7 +104,7 @@ class Story(FrontMatterCandidate):
             left_out=[*page.left_out, *left_out],
             not_news=_NOT_A_POST if self._has_blog and not self.is_post else "",
             site_name=self.site.name,
-            title_html=self._title(page),
+            title_html="" if self.only_url else self._title(page),
         )
 
     def _as_date(self, value: object) -> date | str | None:

@@ -115,6 +115,7 @@ def _split_by_age(candidates: list[Candidate], context: Context) -> tuple[Expire
             if candidate.days and not day and not candidate.draft:
                 recent.append(candidate)
         elif day and not candidate.draft:
+            candidate.only_url = not context.options.structured_data
             archive.append((day, candidate))
         else:
             recent.append(candidate)

@@ -79,10 +79,11 @@ def test_googlebot_news_noindex_reaches_the_page_by_default(tmp_path, generator)
     ]
 
 
-def test_a_rule_below_the_place_where_pelicans_reader_stops(tmp_path):
+@pytest.mark.parametrize("stop", ["see:\n- x", "", "# Rules", "see:\n  also: x"])
+def test_a_rule_below_the_place_where_pelicans_reader_stops(tmp_path, stop):
     site = newsroom(Pelican, tmp_path, structured_data=False)
     site.story("other")
-    site.add("a.md", f"---\ntitle: A\ndate: {LONG_AGO}\nsee:\n- x\ngooglebot-news: noindex\n---\n")
+    site.add("a.md", f"---\ntitle: A\ndate: {LONG_AGO}\n{stop}\nGooglebot-News: noindex\n---\n")
     site.build()
     assert robots(site, "a") == ["googlebot-news: noindex"]
 
