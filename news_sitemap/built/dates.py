@@ -13,7 +13,6 @@ from ..values.dates import HOUR, published, without_time, written_day
 _DAY = rb"(\d{4}-\d\d-\d\d)"
 _IN_JSON = re.compile(rb'[a-z]+"\s*:\s*"' + _DAY)
 _IN_TAG = re.compile(rb"""\s(?:content|datetime)\s*=\s*["']?""" + _DAY)
-_STORY = re.compile(rb"<(?:article|main)")
 _TIME = re.compile(rb"""<time\s[^<>]{0,500}?datetime\s*=\s*["']?([^"'>]{1,100})""")
 _AROUND_THE_STORY = ((b"<ul", b"</ul"), (b"<ol", b"</ol"), (b"<aside", b"</aside"), (b"<a ", b"</a>"))
 _MAX_TAG = 500
@@ -96,25 +95,29 @@ def glance(data: bytes, is_in_a_feed: bool = False) -> Glance:
     if b"\0" in data[:4]:
         return Glance(True)  # UTF-16 cannot be searched as ASCII.
     text = data.lower()
-    stated = list(islice(_days_in_metadata(text), _MAX_MENTIONS))
-    if None in stated or len(stated) == _MAX_MENTIONS:
+    stated = _days_stated(text, b"published")
+    posts = list(islice(_places(text, b"md-content--post"), _MAX_MENTIONS))
+    for at in posts:
+        time_at = text.find(b"<time", max(at, text.find(b"md-post__meta", at)))
+        stated.append(_day_in_tag(text, time_at) if time_at >= 0 else None)
+    stated = stated or _days_stated(text, b"created")
+    if None in stated or len(stated) >= _MAX_MENTIONS:
         return Glance(True)
     days = [day for day in stated if day and day != date.min]  # Hugo gives that day to a page with no date.
-    # A `<time>` cannot overrule another date. So then the first is enough, and teasers below it cost nothing.
-    days += islice(_days_shown(text), 1 if days or is_in_a_feed else None)
+    if not posts:
+        # A `<time>` cannot overrule another date. Then the first is enough, and teasers below cost nothing.
+        days += islice(_days_shown(text), 1 if days or is_in_a_feed else None)
     return Glance(bool(days), max(days, default=None))
 
 
-def _days_in_metadata(text: bytes) -> Iterator[date | None]:
-    """None stands for one that cannot be read at a glance."""
-    for word in (b"published", b"created"):
-        for at in _places(text, word):
-            if text.endswith((b"date", b"article:"), 0, at):
-                in_json = _IN_JSON.match(text, at)
-                yield written_day(in_json[1].decode()) if in_json else _day_in_tag(text, at)
-    for at in _places(text, b"md-content--post"):
-        time_at = text.find(b"<time", max(at, text.find(b"md-post__meta", at)))
-        yield _day_in_tag(text, time_at) if time_at >= 0 else None
+def _days_stated(text: bytes, word: bytes) -> list[date | None]:
+    """The day at each key such as `datePublished`. None stands for one that cannot be read at a glance."""
+    places = (at for at in _places(text, word) if text.endswith((b"date", b"article:"), 0, at))
+    days = []
+    for at in islice(places, _MAX_MENTIONS):
+        in_json = _IN_JSON.match(text, at)
+        days.append(written_day(in_json[1].decode()) if in_json else _day_in_tag(text, at))
+    return days
 
 
 def _places(text: bytes, word: bytes) -> Iterator[int]:
@@ -132,10 +135,12 @@ def _day_in_tag(text: bytes, at: int) -> date | None:
 
 def _days_shown(text: bytes) -> Iterator[date]:
     """The day of each `<time>` that could be the page's own."""
-    if not (story := _STORY.search(text)):
-        return
-    for tag in islice(_TIME.finditer(text, story.start()), 2 * _MAX_MENTIONS):
-        before = text[max(story.start(), tag.start() - _MAX_TEASER) : tag.start()]
-        is_outside = any(before.rfind(start) > before.rfind(end) for start, end in _AROUND_THE_STORY)
-        if not is_outside and (day := written_day(tag[1].decode("latin-1").strip().upper())):
+    for at in islice(_places(text, b"<time"), 2 * _MAX_MENTIONS):
+        before = text[max(0, at - _MAX_TEASER) : at]
+        if any(before.rfind(start) > before.rfind(end) for start, end in _AROUND_THE_STORY):
+            continue
+        # A footer may show the time of the build on every page.
+        if text.find(b"</article", at) < 0 and text.find(b"</main", at) < 0:
+            return
+        if (tag := _TIME.match(text, at)) and (day := written_day(tag[1].decode("latin-1").strip().upper())):
             yield day

@@ -63,7 +63,7 @@ class Folder(Files):
             raise NewsSitemapError(f"{path} holds no HTML pages; {fix}")
 
     def file(self, source: str) -> str:
-        return os.path.join(self.path, source)
+        return f"{self.path}/{source}"
 
     def read(self, source: str) -> bytes:
         return read_bytes(self.file(source))
@@ -93,7 +93,7 @@ def _walk(folder: Path) -> Iterator[str]:
     waiting = [""]
     while waiting:
         prefix = waiting.pop()
-        with os.scandir(os.path.join(folder, prefix)) as entries:
+        with os.scandir(f"{folder}/{prefix}") as entries:
             for entry in entries:
                 if entry.is_file(follow_symlinks=False):
                     yield prefix + entry.name

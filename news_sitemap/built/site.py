@@ -140,7 +140,7 @@ class BuiltSite:
 
     @cached_property
     def newest_first(self) -> list[str]:
-        pages = [source for source in self.days if not self.no_story(source)]
+        pages = [source for source in self.days if not (self.entries(source) and self.no_story(source))]
         return sorted(pages, key=lambda source: self.days[source] or date.min, reverse=True)
 
     def sample(self, size: int = _SAMPLE) -> list[str]:

@@ -109,9 +109,11 @@ def page_keys(url: str) -> set[str]:
     They may differ in scheme, `index.html`, last slash or percent-encoding. A URL such as `/a` has a second
     key, because static web servers also serve `a.html` there.
     """
-    address, _, query = url.partition("://")[2].partition("?")
+    address, _, query = url.split("://", 1)[-1].partition("?")
     address = normalize("NFC", decode_path(address))
-    spellings = [address] if address.endswith(("/", ".html")) else [address, address + ".html"]
+    if address.endswith("/"):
+        return {f"{address.rstrip('/')}?{query}"}
+    spellings = [address] if address.endswith(".html") else [address, address + ".html"]
     return {f"{without_index(each).rstrip('/')}?{query}" for each in spellings}
 
 

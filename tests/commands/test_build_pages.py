@@ -137,7 +137,7 @@ OWN_TIMES = {
     "in a byline": f"<main>{HEAD}<p>By Ana, {TIME}</p></main>",
     "in the only article below the H1": f"<main>{HEAD}<article>{TIME}</article></main>",
     "after an update": f"<article>{HEAD}Updated {shown(OLD)}, written {TIME}</article>",
-    "after a teaser": f'<article><h1><a href="/b/">Fair</a></h1>{shown(OLD)}</article><main>{HEAD}{TIME}',
+    "after a card": f"<article><h1><a href=/b/>Fair</a></h1>{shown(OLD)}</article><main>{HEAD}{TIME}</main>",
     "in words": f"<article>{HEAD}{shown('June 15, 2026 09:00 +0200')}</article>",
     "dateCreated": script({"@type": "Article", "dateCreated": DATE}) + HEAD,
 }

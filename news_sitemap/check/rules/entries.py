@@ -179,14 +179,12 @@ def duplicate(site: CheckedSite) -> Problems:
     for sitemap in site.sitemaps:
         firsts = groups[sitemap.index or sitemap.file, sitemap.is_index]
         for loc in sitemap.locs:
-            url = absolute_url(loc.text)
-            keys = page_keys(url) if url and "#" not in loc.text else {loc.text}
-            if firsts.keys().isdisjoint(keys):
-                firsts |= dict.fromkeys(keys, (sitemap.file, loc))
-            else:
-                file, first = next(firsts[key] for key in sorted(keys) if key in firsts)
-                spelling = "" if first.text == loc.text else f", as {first.text}"
-                yield sitemap.at(loc), f"it is already listed at {file}:{first.line}{spelling}"
+            for key in page_keys(loc.text):
+                file, first = firsts.setdefault(key, (sitemap.file, loc))
+                if first is not loc:
+                    spelling = "" if first.text == loc.text else f", as {first.text}"
+                    yield sitemap.at(loc), f"it is already listed at {file}:{first.line}{spelling}"
+                    break
 
 
 @rule("out-of-scope", WARNING, Sitemap, "Move the sitemap up, or submit it in Search Console.")
