@@ -51,15 +51,5 @@ def init(build_command: str | None, output: str | None, force: bool, **given: An
             raise click.UsageError("--build-command and --output go together, and neither may be empty.")
         build_command = build_command.replace("\r\n", "\n")
     setup = work_out(Request(build_command=build_command, output=output, **given))
-    written = write(setup.deployment, setup.root, force=force)
-    steps = "\n".join(f"{number}. {step}" for number, step in enumerate(setup.to_do, 1))
-    say(
-        [
-            *((f"Wrote {file}", "green") for file in written),
-            ("", ""),
-            *((f"  {name + ':':14}{value}", "") for name, value in setup.found.items()),
-            ("", ""),
-            ("What is left to do:", "bold"),
-            *((line, "") for line in steps.split("\n")),
-        ]
-    )
+    say((f"Wrote {file}", "green") for file in write(setup.deployment, setup.root, force=force))
+    say((line, "") for line in ["", *setup.report.splitlines()])

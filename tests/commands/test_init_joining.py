@@ -1,5 +1,7 @@
 """`news-sitemap init` in a repository that already has workflows."""
 
+import re
+
 import pytest
 from repositories import PUBLISHING, REQUIREMENT, commit, git, init, workflow
 
@@ -113,9 +115,7 @@ def test_a_deployment_that_init_wrote_is_written_again_or_kept_as_it_is(tmp_path
 
 def test_once_the_printed_edits_are_made_it_still_joins_and_does_not_ask_for_them_again(tmp_path):
     log = tried(tmp_path, PUBLISHING)[0].log
-    job = "".join(
-        line for line in log.partition("other jobs:\n")[2].splitlines(True) if line.startswith("  ")
-    )
+    job = re.search(r"other jobs:\n((?:  .*\n)+)", log)[1]
     assert "workflow_dispatch:" in log
     outcome, _ = tried(tmp_path, on("[push, workflow_dispatch]") + job, "--force")
     assert list(workflow(tmp_path, "site.yml")["jobs"]) == ["publish", "enable-refresh"]
@@ -129,8 +129,8 @@ def test_once_the_printed_edits_are_made_it_still_joins_and_does_not_ask_for_the
 @pytest.mark.parametrize(
     ("install", "files", "place"),
     [
-        ("pip install mkdocs-material", {}, "In site.yml, install"),
-        ("pip install mkdocs-material", {"requirements.txt": "mkdocs"}, "In site.yml, install"),
+        ("pip install mkdocs-material", {}, "In site.yml, add this package"),
+        ("pip install mkdocs-material", {"requirements.txt": "mkdocs"}, "In site.yml, add this package"),
         ("pip install -r docs/ci.txt", {"requirements.txt": "mkdocs"}, "to docs/ci.txt"),
         ("pip install -r a.txt -r requirements.txt", {"requirements.txt": "mkdocs"}, "to requirements.txt"),
         (
@@ -152,12 +152,17 @@ def test_it_says_where_the_requirement_goes(tmp_path, install, files, place):
         (
             {"pelicanconf.py": "PLUGINS = []"},
             "make html",
-            ["to PLUGINS", "pelican[markdown]>=4.9.1", "Set SITEURL"],
+            ["to PLUGINS", "pelican[markdown]>=4.9.1"],
+        ),
+        (
+            {"pelicanconf.py": "PLUGINS = []", "publishconf.py": ""},
+            "pelican -s pelicanconf.py",
+            ["to PLUGINS"],
         ),
         (SITE, "zensical build", ["run `news-sitemap build` in"]),
         (SITE | {"zensical.toml": ""}, "mkdocs build", ["MkDocs, in mkdocs.yml"]),
         (SITE, "hugo", ["`news-sitemap build BUILT_FOLDER`", "--nothing-scheduled"]),
-        ({"index.html": ""}, "npm run build", ["`news-sitemap build BUILT_FOLDER`"]),
+        ({"index.html": ""}, "npm run build", ["`news-sitemap build BUILT_FOLDER`", "actions/setup-python"]),
     ],
 )
 def test_it_says_what_will_write_the_sitemap(tmp_path, files, command, words):

@@ -35,7 +35,6 @@ class Generator(NamedTuple):
     filename: object  # The option `filename` as it is written, or None if it is not set.
     is_https: bool  # The site's own setting for its address is https.
     to_do: list[str]  # What the user still has to change in the site's settings.
-    missing_address: str = ""  # The name of the setting for the site's address, if it is not set.
     script: str = ""  # Builds the site into `output`, for the address in $SITE_URL if it can.
     output: Path = Path(OUTPUT)
     runs_plugin: bool = True  # Otherwise `news-sitemap build` has to write the sitemap.
@@ -86,7 +85,7 @@ def read_generator(folder: Path, config: Path | None, requirements: str, command
     if not config:
         return _other(folder)
     if config.name == PELICAN:
-        return _pelican(config, requirements, needs_script=command is None)
+        return _pelican(config, requirements, command)
     # This computer's environment must not decide what the workflow does.
     site = read_config(config, environ={})
     return (
@@ -104,19 +103,16 @@ def _other(folder: Path) -> Generator:
     files = [file for pattern in ("hugo.*", "*config.*", "config/*/*") for file in files_in(folder, pattern)]
     address = r"""(?i)\b(?:base_?url|url|site)["']? *[:=] *["']?https://"""
     is_https = any(re.search(address, read_text(file)) for file in files)
-    to_do = [
-        "If you never schedule a story, add --nothing-scheduled to `news-sitemap build`. Without it the "
-        "site is deployed every hour, because a built folder cannot show that no story is waiting."
-    ]
-    return Generator("another generator", [], None, is_https, to_do, runs_plugin=False)
+    return Generator("another generator", [], None, is_https, to_do=[], runs_plugin=False)
 
 
-def _pelican(config: Path, requirements: str, *, needs_script: bool) -> Generator:
-    if (publishing := config.with_name("publishconf.py")).is_file():
+def _pelican(config: Path, requirements: str, command: str | None) -> Generator:
+    publishing = config.with_name("publishconf.py")
+    if publishing.is_file() and PELICAN not in (command or ""):
         config = publishing
     settings = PythonSettings(config)
     # With `python -m`, publishconf.py can import pelicanconf.py even if it does not change sys.path.
-    words = ["python -m pelican", *(_content_folder(config.parent, settings) if needs_script else [])]
+    words = ["python -m pelican", *(_content_folder(config.parent, settings) if command is None else [])]
     words += [f"--settings {config.name} --output {OUTPUT}", r'--extra-settings SITEURL="\"$SITE_URL\""']
     if settings.value("RELATIVE_URLS"):  # It is for previews. Feeds and canonical links need full addresses.
         words.append("RELATIVE_URLS=false")
@@ -127,7 +123,6 @@ def _pelican(config: Path, requirements: str, *, needs_script: bool) -> Generato
         filename=settings.item("NEWS_SITEMAP", "filename"),
         is_https=address is COMPUTED or _is_https(address),  # In doubt, https is the safe reading.
         to_do=_pelican_to_do(settings, requirements),
-        missing_address="" if address else "SITEURL",
         script=" ".join(words),
     )
 
@@ -183,9 +178,7 @@ def _zensical(site: Config) -> Generator:
     address = (
         f"Make sure that site_url in {site.file.name} is the site's public address. Zensical uses no other."
     )
-    return generator._replace(
-        to_do=[*generator.to_do, address], missing_address="", output=site.site_dir, runs_plugin=False
-    )
+    return generator._replace(to_do=[*generator.to_do, address], output=site.site_dir, runs_plugin=False)
 
 
 def _mkdocs(site: Config, requirements: str) -> Generator:
@@ -219,9 +212,8 @@ def _with_plugin_options(site: Config, name: str, packages: list[str], script: s
         if site.file.suffix == ".toml":
             example = '`timezone = "Europe/Lisbon"`'
         to_do.append(f"Give the plugin the zone of your dates, such as {example}.")
-    missing_address = "" if "site_url" in site.settings else "site_url"
     filename = as_mapping(options).get("filename")
-    return Generator(name, packages, filename, _is_https(site.site_url), to_do, missing_address, script)
+    return Generator(name, packages, filename, _is_https(site.site_url), to_do, script)
 
 
 def _is_https(address: object) -> bool:

@@ -25,7 +25,7 @@ class Workflow:
 
     def __init__(self, file: Path) -> None:
         self.name = file.name
-        self.is_ours = is_ours(file)
+        self.is_our_deployment = file.name == DEPLOY and is_ours(file)
         try:
             settings, self._problem = read_settings(file, {}), ""
         except NewsSitemapError as error:
@@ -34,7 +34,7 @@ class Workflow:
         jobs = as_mapping(settings.get("jobs"))
         # The job that `init` asks for has a condition on the event's name, which is harmless.
         self.enables_refresh = jobs.pop("enable-refresh", None) is not None
-        self.text = "\n".join(_words(settings))
+        self._text = "\n".join(_words(settings))
         steps = [step for job in jobs.values() for step in _steps(job)]
         commands = [command for step in steps for command in _commands(step)]
         self.installs = "\n".join(each for each in commands if " install " in each)
@@ -61,9 +61,9 @@ class Workflow:
             "it has a schedule": "schedule" in self.triggers,
             f"a push to {branch} does not start it": not self._starts_on_push(branch),
             "it has required inputs": any(as_mapping(each).get("required") for each in inputs.values()),
-            "it depends on the event's name": re.search(r"(?i)github[._]event_name", self.text),
-            "it uses mike, which publishes versions": re.search(r"\bmike\b(?!@)", self.text),
-            "it uses a secret": re.search(_SECRET, self.text),
+            "it depends on the event's name": re.search(r"(?i)github[._]event_name", self._text),
+            "it uses mike, which publishes versions": re.search(r"\bmike\b(?!@)", self._text),
+            "it uses a secret": re.search(_SECRET, self._text),
         }
         return [doubt for doubt, is_shown in signs.items() if is_shown]
 
@@ -94,7 +94,7 @@ def choose_workflow(workflows: list[Workflow], branch: str, named: str | None, n
             f"--workflow: {quoted(named)} is not among the site's workflows in {FOLDER} ({names}). "
             "Fix: give the name of the file that deploys the site."
         )
-    if new or not workflows or any(each.name == DEPLOY and each.is_ours for each in workflows):
+    if new or not workflows or any(each.is_our_deployment for each in workflows):
         return None
     publishing = [each for each in workflows if each.publishes]
     if len(publishing) == 1 and not publishing[0].doubts(branch):

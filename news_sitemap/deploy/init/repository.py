@@ -45,11 +45,7 @@ def default_branch(root: Path) -> str:
         for name in ("main", "master", "trunk"):
             if place + name in references:
                 return name
-    return current_branch(root) or "main"
-
-
-def current_branch(root: Path) -> str:
-    return git(root, "branch", "--show-current")
+    return git(root, "branch", "--show-current") or "main"
 
 
 def has_submodules(root: Path) -> bool:

@@ -23,6 +23,7 @@ from .repository import read_text
 FOLDER = ".github/workflows"
 DEPLOY, REFRESH = "deploy.yml", "refresh.yml"
 PYTHON = "3.13"
+_DELIMITERS = ("[%", "%]", "[[", "]]", "[#", "#]")  # Jinja's usual braces would clash with GitHub's.
 _MARK = "# Written by `news-sitemap init`"
 
 
@@ -76,11 +77,7 @@ def render(deployment: Deployment) -> dict[str, bytes]:
     """Returns each workflow by its path in the repository."""
     names = [REFRESH] if deployment.joined else [DEPLOY, REFRESH]
     values = vars(deployment) | {"workflow": deployment.workflow, "mark": _MARK}
-    return {f"{FOLDER}/{name}": _template(name).render(values).encode() for name in names}
-
-
-def enable_refresh_job() -> str:
-    return _template("enable-refresh").render().rstrip()
+    return {f"{FOLDER}/{name}": template(name).render(values).encode() for name in names}
 
 
 def is_ours(file: Path) -> bool:
@@ -112,10 +109,9 @@ def write(deployment: Deployment, root: Path, *, force: bool) -> list[Path]:
     return list(files)
 
 
-def _template(name: str) -> jinja2.Template:
-    # Jinja's usual braces would clash with GitHub's `${{ }}`.
+def template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
-        *("[%", "%]", "[[", "]]", "[#", "#]"),
+        *_DELIMITERS,
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
