@@ -25,7 +25,7 @@ def step(text):
 def tried(folder, text, *flags, files=SITE):
     """Returns the outcome, and the files that are new or changed."""
     if "pelican" in text:
-        files = {name.replace("mkdocs.yml", "pelicanconf.py"): "" for name in files}
+        files = {"pelicanconf.py": ""} | {name: files[name] for name in files if name != "mkdocs.yml"}
     outcome = init(commit(folder, files | {".github/workflows/site.yml": text}), *flags)
     return outcome, git(folder, "status", "--porcelain", "-uall").splitlines()
 
