@@ -95,12 +95,11 @@ def glance(data: bytes, is_in_a_feed: bool = False) -> Glance:
     if b"\0" in data[:4]:
         return Glance(True)  # UTF-16 cannot be searched as ASCII.
     text = data.lower()
-    stated = _days_stated(text, b"published")
+    stated = _days_stated(text, b"published") + _days_stated(text, b"created")
     posts = list(islice(_places(text, b"md-content--post"), _MAX_MENTIONS))
     for at in posts:
         time_at = text.find(b"<time", max(at, text.find(b"md-post__meta", at)))
         stated.append(_day_in_tag(text, time_at) if time_at >= 0 else None)
-    stated = stated or _days_stated(text, b"created")
     if None in stated or len(stated) >= _MAX_MENTIONS:
         return Glance(True)
     days = [day for day in stated if day and day != date.min]  # Hugo gives that day to a page with no date.
