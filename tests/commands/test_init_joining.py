@@ -176,4 +176,5 @@ def test_a_site_that_may_be_hosted_elsewhere_is_told_to_give_its_address(tmp_pat
     assert "--site-url" in tried(tmp_path, text, "--workflow", "site.yml")[0].log
     outcome = init(tmp_path, "--workflow", "site.yml", "--site-url", "https://gazette.example/a", "--force")
     assert (outcome.status, "--site-url" in outcome.log) == (0, False)
+    assert "your host's plan" in outcome.log
     assert "/pages" not in (tmp_path / ".github/workflows/refresh.yml").read_text()

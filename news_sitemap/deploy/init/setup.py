@@ -79,7 +79,7 @@ def work_out(request: Request) -> Setup:
         joined=joined,
         about_settings=[*site.generator.to_do, *about_filename],
         list_of_packages=joined and _list_of_packages(site, joined),
-        needs=[f"Python 3.{OLDEST_PYTHON} or later", *site.generator.packages[:1]],
+        oldest_python=OLDEST_PYTHON,
         sitemap_command=_sitemap_command(site, [] if site.config else ["BUILT_FOLDER"]),
     )
     numbers = itertools.count(1)
