@@ -7,15 +7,15 @@ from itertools import chain, islice
 from pathlib import Path
 
 from .. import Article, NewsSitemapError, Site
-from ..adapter import Candidate, LeftOut, Report, Verdict, run
+from ..adapter import Candidate, LeftOut, Report, Verdict, read_clock, run
 from ..pages.site import DRAFT, HOME, LISTING
+from ..values.dates import HOUR
 from ..values.errors import BadValue
 from ..values.headlines import publication_name
 from ..values.languages import language_code, language_tag
 from ..values.text import quoted
 from ..values.urls import same_page
 from .dates import instant
-from .facts import Facts
 from .folder import is_placeholder
 from .held_back import HeldBack, parent
 from .site import NEEDS, TO_LIST_IT, BuiltSite, Story, Undated
@@ -27,7 +27,7 @@ _SETTING_NAMES = {
     "date_format": "",
 }
 _MAX_NAMED = 3
-_MAX_FOLDERS = 10
+_MAX_LISTED = 10
 
 
 class BuiltPage(Candidate):
@@ -77,8 +77,11 @@ class BuiltPage(Candidate):
 
     def _unused_dates(self, story: Story | Undated) -> Iterator[tuple[date, str]]:
         """Each date that the page is given but does not get, with the clause that tells the user so."""
-        facts = self._site.facts(self.source)
-        given = dict.fromkeys(facts.dates + facts.weak_dates if isinstance(facts, Facts) else (), "the page")
+        facts = story.facts
+        given = dict.fromkeys(facts.dates + facts.weak_dates, "the page")
+        if isinstance(story, Undated):
+            # In JSON-LD that cannot be read, only the glance has seen the date.
+            given |= dict.fromkeys(self.days if facts.has_broken_json_ld else facts.page_dates, "its JSON-LD")
         for entry in self._site.entries(self.source):
             if entry.any_date:
                 given.setdefault(entry.any_date, f"the feed {entry.file.source}")
@@ -106,7 +109,9 @@ def write_sitemap(site: BuiltSite, folder: Path, nothing_scheduled: bool) -> Rep
         setting_names=_SETTING_NAMES,
     )
     notes, warnings = run([BuiltPage(source, site, held_back) for source in pages], described, site.options)
-    return Report([_found(site, newest), *notes], [*site.warnings, *warnings, *_wrong_address(site)])
+    return Report(
+        [_found(site, newest), *_dead_links(site), *notes], [*site.warnings, *warnings, *_wrong_address(site)]
+    )
 
 
 def _no_articles(site: BuiltSite, folder: Path) -> Iterator[str]:
@@ -172,7 +177,17 @@ def _without_a_feed(site: BuiltSite) -> str:
         by_folder.setdefault(f"{top}/" if top else "the top of the site", []).append(source)
     folders = [folder for folder, sources in by_folder.items() if any(site.stories(sources))]
     advice = "if only some of them are news, give --include-path"
-    return f"no feed that lists a page, and articles in {_some(folders, _MAX_FOLDERS)} ({advice})"
+    return f"no feed that lists a page, and articles in {_some(folders, _MAX_LISTED)} ({advice})"
+
+
+def _dead_links(site: BuiltSite) -> Iterator[str]:
+    """The story's page may be there under another address, and then nothing else would name it."""
+    now, window = read_clock().timestamp(), site.options.max_age_hours * HOUR
+    fresh = [
+        each for each in site.feeds.dead if each.any_date and 0 <= now - instant(each.any_date) <= window
+    ]
+    if links := list(dict.fromkeys(quoted(each.item.links[0]) for each in fresh)):
+        yield f"the feed {fresh[0].file.source} has fresh links that lead to no page: {_some(links, _MAX_LISTED)}"
 
 
 def _some(names: list[str], most: int) -> str:

@@ -16,6 +16,7 @@ _TRANSLATIONS = 'link[rel~="alternate" i][hreflang]'
 class Facts(NamedTuple):
     dates: list[date]  # Those of publication, from its metadata.
     weak_dates: list[date]  # Its `dateCreated` and its own `<time>`.
+    page_dates: list[date]  # Those that its JSON-LD gives to a WebPage, which need not be an article.
     bad_date: str  # The date in its metadata, if none can be read.
     updated: date | None
     is_article: bool
@@ -43,6 +44,7 @@ def read_facts(metadata: Metadata, headline: str, zone: tzinfo | None) -> Facts:
     return Facts(
         dates=dates,
         weak_dates=weak_dates,
+        page_dates=readable(metadata.page_dates, zone),
         bad_date=next((each.text for each in metadata.dates if not dates and not is_year_one(each.text)), ""),
         updated=most_precise(updates) if updates else None,
         is_article=bool(dates) or metadata.is_article,

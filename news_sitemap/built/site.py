@@ -30,7 +30,7 @@ from .facts import Facts, read_facts
 from .folder import find_address
 
 Progress = Callable[[list[str]], Iterable[str]]
-NEEDS = "no feed lists it with a date, and it has no article:published_time or datePublished"
+NEEDS = "no feed lists it with a date, and it has no article:published_time and no Article's datePublished"
 TO_LIST_IT = "to list it too, give include rules that match it and all your other stories"
 _SAMPLE = 24
 _FEW = 5
@@ -45,6 +45,7 @@ _ABOUT_THE_FEED = (
 
 
 class Undated(NamedTuple):
+    facts: Facts
     reason: str
 
 
@@ -121,7 +122,7 @@ class BuiltSite:
         # Material prints the author's own date. Its feed may give the time of a commit or a build instead.
         listed = [] if facts.is_post and facts.dates else self.entries(source)
         if not listed and self._has_jekylls_build_time(source, facts):
-            return Undated("its date is the time of Jekyll's build; give it a date of its own")
+            return Undated(facts, "its date is the time of Jekyll's build; give it a date of its own")
         entries = [entry for entry in listed if not self._is_time_of_a_build(source, entry.any_date)]
         if value := choose_date(facts.dates, facts.weak_dates, entries) or facts.bad_date:
             return Story(source, facts, value)
@@ -129,10 +130,10 @@ class BuiltSite:
         if facts.weak_dates and (facts.is_article or self.options.include):
             return Story(source, facts, most_precise(facts.weak_dates))
         if len(entries) < len(listed):
-            return Undated("it shares its time in the feed with other undated pages, so that is a build's")
+            return Undated(facts, "it shares its time with other undated pages, so that is a build's")
         if facts.weak_dates:
-            return Undated(f"no feed lists it with a date, and its og:type is not article; {TO_LIST_IT}")
-        return Undated("its JSON-LD is not valid JSON" if facts.has_broken_json_ld else NEEDS)
+            return Undated(facts, f"no feed dates it, and its og:type is not article; {TO_LIST_IT}")
+        return Undated(facts, "its JSON-LD is not valid JSON" if facts.has_broken_json_ld else NEEDS)
 
     def stories(self, sources: Iterable[str]) -> Iterator[Story]:
         """Those of the pages that have a date. They are parsed one by one, as they are asked for."""

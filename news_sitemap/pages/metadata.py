@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..values.dates import is_stamped_utc, read_date
 from ..values.errors import BadValue
 from ..values.html import ancestors, link_of, plain_text, without_entities
-from ..values.text import clean, letters
+from ..values.text import as_list, clean, letters
 from ..values.urls import host_of, same_page
 from . import json_ld, material
 from .document import Document
@@ -74,6 +74,11 @@ class Metadata:
         """`dateCreated`, and the page's own `<time>`. Neither says that it is the date of publication."""
         shown = own_time(self.document)
         return self._stated("dateCreated") + ([StatedDate(shown)] if shown else [])
+
+    @property
+    def page_dates(self) -> list[StatedDate]:
+        pages = (node for node in self.document.nodes if "WebPage" in as_list(node.get("@type")))
+        return [StatedDate(text) for node in pages if (text := json_ld.text_of(node.get("datePublished")))]
 
     @property
     def is_article(self) -> bool:

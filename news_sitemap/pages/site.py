@@ -107,15 +107,9 @@ class Files(ABC):
         return next(filter(None, map(self._files.get, names)), None)
 
     def find_url(self, url: str, roots: Collection[str]) -> str | None:
-        """The source at an absolute URL, if the site is served at one of `roots`.
-
-        The scheme, a `www.` and the query do not matter, because feeds are careless with them.
-        """
-        for root in roots:
-            path = path_below(url.replace("://www.", "://"), root.replace("://www.", "://"))
-            if path is not None:
-                return self.find(path)
-        return None
+        """The source at an absolute URL, if the site is served at one of `roots`."""
+        path = _path_in_site(url, roots)
+        return None if path is None else self.find(path)
 
     def find_ending(self, path: str) -> str | None:
         """The source at a decoded path, when it is not known how much of the path is the site's root."""
@@ -132,6 +126,12 @@ class Files(ABC):
             if (path := decode_path("/".join(steps[count:]))) and path != HOME and self.find(path):
                 return "/".join(steps[:count]) + "/"
         return None
+
+
+def _path_in_site(url: str, roots: Collection[str]) -> str | None:
+    """The scheme, a `www.` and the query do not matter, because feeds are careless with them."""
+    paths = (path_below(url.replace("://www.", "://"), root.replace("://www.", "://")) for root in roots)
+    return next((path for path in paths if path is not None), None)
 
 
 def is_page(source: str) -> bool:
@@ -287,7 +287,7 @@ class FeedEntry(NamedTuple):
 
 
 class Feeds:
-    """What the feeds say about the pages. A link that leads to no built page is left out."""
+    """What the feeds say about the pages. A link to another site is left out."""
 
     def __init__(self, feeds: list[FeedFile], files: Files, url: str, zone: tzinfo | None) -> None:
         self.all, self._files, self._zone = feeds, files, zone
@@ -296,6 +296,7 @@ class Feeds:
         self.roots = list(dict.fromkeys([url, (self.main and self.main.root(files)) or url]))
         self.pages: dict[str, dict[str, FeedEntry]] = {}  # By the feed's source, and then by the page's.
         self.entries: dict[str, list[FeedEntry]] = {}  # By the page's source.
+        self.dead: list[FeedEntry] = []  # Each links to this site, but to no file.
         self._bad_dates: list[str] = []
         for file in feeds:
             self._add(file)
@@ -308,14 +309,18 @@ class Feeds:
 
     def page_at(self, link: str, file: FeedFile) -> str | None:
         """The page that a link in this feed leads to."""
+        sources = (self._files.find(path) for path in self._paths(link, file))
+        return next((source for source in sources if source and is_page(source)), None)
+
+    def _paths(self, link: str, file: FeedFile) -> list[str]:
+        """The paths in this site that a link could mean."""
         if not link or link.partition("#")[2]:
-            return None  # A link to a part of a page, such as a comment, comes with the date of that part.
+            return []  # A link to a part of a page, such as a comment, comes with the date of that part.
         urls = [absolute_url(link, file_url(self.roots[0], file.source))]
         if re.match("/[^/]", link):
             # A generator that was not told the site's address writes paths from the site's root.
             urls.append(absolute_url("." + link, self.roots[0]))
-        sources = (self._files.find_url(url, self.roots) for url in urls if url)
-        return next((source for source in sources if source and is_page(source)), None)
+        return [path for url in urls if url and (path := _path_in_site(url, self.roots)) is not None]
 
     def is_listing(self, source: str) -> bool:
         """Whether the page has a feed of its own, as Hugo gives to each section and to each series."""
@@ -334,7 +339,12 @@ class Feeds:
                 value, what = None, source or f"the item {quoted(item.title)}"
                 problem = f"the feed {file.source} dates {what} {quoted(text)}, which cannot be read"
                 self._bad_dates.append(f"{problem}; have it write dates like 2026-03-10T08:00:00-03:00")
-            if source and source not in pages:
-                published, updated = (value, None) if item.published else (None, value)
-                pages[source] = FeedEntry(file, item, published, updated)
-                self.entries.setdefault(source, []).append(pages[source])
+            published, updated = (value, None) if item.published else (None, value)
+            entry = FeedEntry(file, item, published, updated)
+            if not source:
+                paths = self._paths(item.links[0], file) if item.links else []
+                if paths and not any(map(self._files.find, paths)):
+                    self.dead.append(entry)
+            elif source not in pages:
+                pages[source] = entry
+                self.entries.setdefault(source, []).append(entry)

@@ -170,7 +170,9 @@ def test_a_time_that_is_not_the_pages_own(tmp_path, body):
 STORY_WITH_TIME = f"<article>{HEAD}{TIME}</article>"
 # The page, its date in the feed, and words of the line that it gets.
 LEFT_OUT = {
-    "the feed lacks it": (page("", STORY_WITH_TIME), None, "undated (no feed lists it"),
+    "the feed lacks it": (page("", STORY_WITH_TIME), None, "undated (no feed dates it"),
+    "it is only a WebPage": (page(script(STORY | {"@type": "WebPage"})), None, f"its JSON-LD gives {DATE}"),
+    "its JSON-LD is broken": (page(script(STORY).replace("}", ",}")), None, "not valid JSON"),
     "the page gives an edit": (
         page(dated()),
         OLD,

@@ -177,6 +177,12 @@ def test_the_link_that_leads_to_a_page_counts(tmp_path, feed):
     assert build_site(tmp_path, STORY_PAGE | {"a.md": "# Ferry", "feed.xml": feed}).locs == ["a/"]
 
 
+def test_a_fresh_link_that_leads_to_no_page_is_named(tmp_path):
+    feed = rss("/a/", "/gone/", ("/long-gone/", OLD), "https://wire.example/b/", "/b.pdf", "/a/#comment")
+    built = with_no_flags(tmp_path, STORY_PAGE | {"b.pdf": "", "feed.xml": feed}, "--strict")
+    assert (built.status, "lead to no page: '/gone/'\n" in built.log) == (0, True)
+
+
 def test_a_site_with_only_a_json_feed_is_asked_for_another(tmp_path):
     built = build_site(tmp_path, STORY_PAGE | {"feed.json": '{"items": []}'})
     assert (built.status, "RSS or Atom" in built.log) == (2, True)
