@@ -88,9 +88,9 @@ def read_generator(folder: Path, config: Path | None, requirements: str, command
         return _pelican(config, requirements, command)
     # This computer's environment must not decide what the workflow does.
     site = read_config(config, environ={})
-    return (
-        _zensical(site) if _is_zensical(config, requirements, command or "") else _mkdocs(site, requirements)
-    )
+    if _is_zensical(config, requirements, command or ""):
+        return _zensical(site)
+    return _mkdocs(site, requirements)
 
 
 def _packages_of_extra(extra: str) -> list[str]:
