@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import date, tzinfo
 from typing import NamedTuple
 
-from ..pages import material
 from ..pages.document import Document, Page
 from ..pages.metadata import Metadata, Stated, readable
 from ..values.dates import is_year_one
@@ -60,7 +59,7 @@ def read_facts(metadata: Metadata, headline: str, zone: tzinfo | None) -> Facts:
         translations=document.resolve(link.attrs.sget("href") for link in document.tree.css(_TRANSLATIONS)),
         page_marks=list(_page_marks(document)),
         section=section.attrs.sget("content").strip() if section else None,
-        is_material=material.is_material(document),
+        is_material=document.tree.css_first(".md-content") is not None,
         is_post=metadata.post is not None,
     )
 

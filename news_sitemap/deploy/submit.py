@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from ..check.news_urls import read_news_urls
+from ..check.readers.discovery import read_news_urls
 from ..net.client import Client, Response
 from ..values.errors import NewsSitemapError
 from ..values.text import clean

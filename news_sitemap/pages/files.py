@@ -3,8 +3,10 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
 
@@ -13,7 +15,8 @@ from ..values.protocol import MAX_ROBOTS_BYTES
 from ..values.urls import files_serving
 
 MAX_BYTES = 15 * 2**20
-MAX_TAGS = 500_000  # A parsed tag takes some hundred bytes of memory, however short it is.
+# Each parsed tag or attribute takes some hundred bytes of memory, however short it is.
+MAX_TAGS, MAX_ATTRIBUTES = 500_000, 1_000_000
 MAX_DEPTH = 2000
 # Parsing costs tags times depth, so only a page with very many tags needs its depth measured.
 _MANY_TAGS = 10_000
@@ -38,12 +41,20 @@ def refuse_large(size: int) -> None:
 
 
 def refuse_complex(html: str) -> None:
-    """Raises `BadValue` if the page has too many tags, or nests them too deeply."""
+    """Raises `BadValue` if the page has too many tags or attributes, or is nested too deeply."""
     tags = html.count("<")
     if tags > MAX_TAGS:
         raise BadValue(f"the page has over {MAX_TAGS:,} tags; split it into several pages")
+    if len(html) > 2 * MAX_ATTRIBUTES and any(islice(_attributes(html), MAX_ATTRIBUTES, None)):
+        raise BadValue(f"the page has over {MAX_ATTRIBUTES:,} attributes; split it into several pages")
     if tags >= _MANY_TAGS:
         _refuse_deep(html)
+
+
+def _attributes(html: str) -> Iterator[str]:
+    """The words inside tags. Whatever is in quotes is part of one word."""
+    for tag in re.finditer(r"<[a-zA-Z][^\s<>]*+([^<>]++)>", html):
+        yield from re.findall(r"""(?:[^\s"']++|"[^"]*+"|'[^']*+')++""", tag[1])
 
 
 def _refuse_deep(html: str) -> None:

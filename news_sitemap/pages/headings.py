@@ -17,6 +17,7 @@ _MAX_HEADINGS = 200
 _TITLES = 'h2, h3, h4, [itemprop~="headline"], body :is([class*="title" i], [class*="headline" i], #title)'
 _STORY_TEXT = ("p", "pre", "ul", "ol", "blockquote", "table", "h2", "h3")
 _AROUND_THE_STORY = frozenset(("ul", "ol", "dl", "a", "aside", "nav"))
+_INLINE = ("-text", "span", "small", "strong", "b", "em", "i")
 _MAX_DATELINE = 120  # A longer paragraph is the story's text, and its `<time>` is that of an event.
 _MAX_PARTS = 10
 
@@ -97,13 +98,16 @@ def own_time(document: Document) -> str:
     # A listing has an `<article>` for each story, or just one whose heading is a link.
     inner = [node for node in story.css("article") if node.mem_id != story.mem_id]
     has_teasers = len(inner) > 1 or any(node.css_first("h1 a, h2 a, h3 a") for node in inner)
+    found = []
     for time in times:
         between = list(takewhile(lambda node: node.mem_id != story.mem_id, ancestors(time)))
         tags = {node.tag for node in between}
         is_outside = "body" in tags or tags & _AROUND_THE_STORY or (has_teasers and "article" in tags)
         if not is_outside and _is_dateline(time):
-            return time.attrs.sget("datetime").strip()
-    return ""
+            found.append(time.attrs.sget("datetime").strip())
+    # A story may show a second time, for its update. With more, a `<main>` is an unmarked list.
+    is_a_list = story.tag == "main" and len(set(found)) > 2
+    return found[0] if found and not is_a_list else ""
 
 
 def _story(document: Document) -> "LexborNode | None":
@@ -118,7 +122,10 @@ def _story(document: Document) -> "LexborNode | None":
 
 def _is_dateline(time: "LexborNode") -> bool:
     parent = time.parent or time
-    words_before = time.prev.text()[-20:] if time.prev else ""
+    before = time.prev
+    if before and not before.text().strip():
+        before = before.prev
+    words_before = before.text()[-20:] if before and before.tag in _INLINE else ""
     marks = [words_before, time.attrs.sget("itemprop"), time.attrs.sget("class"), parent.attrs.sget("class")]
     about = " ".join(marks).lower()
     is_update = re.search("updat|modif|lastmod|edited", about) and "publish" not in about

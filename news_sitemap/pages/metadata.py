@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..values.dates import is_stamped_utc, read_date
 from ..values.errors import BadValue
-from ..values.html import ancestors, link_of, plain_text, without_entities
+from ..values.html import ancestors, first_h1, link_of, plain_text, visible_text, without_entities
 from ..values.text import as_list, clean, letters
 from ..values.urls import host_of, same_page
-from . import json_ld, material
+from . import json_ld
 from .document import Document
 from .headings import h1s, own_time
 
@@ -35,6 +35,16 @@ class Stated(NamedTuple):
     is_author: bool = False  # Some themes give the author's name as the publisher's.
 
 
+class Post(NamedTuple):
+    """A post of Material's or Zensical's blog, which has no other metadata."""
+
+    headline: str
+    created: str  # Material adds the offset +00:00 to any date that the author wrote without one.
+    updated: str
+    categories: list[str]
+    tags: list[str]
+
+
 def readable(stated: Iterable[StatedDate], zone: tzinfo | None) -> list[date]:
     """Those that can be read. `zone` is the one that the user gave."""
     values = []
@@ -54,7 +64,7 @@ class Metadata:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.post = material.read_post(document)
+        self.post = _read_post(document)
         self.categories = document.meta("article:section") + (self.post.categories if self.post else [])
         self.tags = document.meta("article:tag") + (self.post.tags if self.post else [])
         self.generator = " ".join(document.meta("generator")).lower()
@@ -119,7 +129,8 @@ class Metadata:
             if name and "://" not in name:
                 author = json_ld.text_of(node.get("author"), "name", document.named_nodes)
                 return Stated(plain_text(name), "the publisher in the JSON-LD", is_author=name == author)
-        return Stated(name, "the page header") if (name := material.site_name(document)) else Stated()
+        logo = document.tree.css_first(".md-logo[title]")  # Material's.
+        return Stated(plain_text(logo.attrs.sget("title")), "the page header") if logo else Stated()
 
     @property
     def broken_json_ld(self) -> bool:
@@ -235,3 +246,23 @@ def _is_teaser(item: "LexborNode", document: Document) -> bool:
         return document.is_elsewhere(link_of(heading))
     links = [link.attrs.sget("href") for link in _properties(item, '[itemprop~="url"][href]')]
     return any(map(document.is_elsewhere, [link_of(heading or item.css_first("h2, h3, h4") or item), *links]))
+
+
+def _read_post(document: Document) -> Post | None:
+    content = document.tree.css_first(".md-content--post")
+    if not content:
+        return None
+    # Only the first list of the sidebar is about the post. The second holds related links.
+    sidebar = content.css_first(".md-post__meta")
+    details = sidebar.css("time, a") if sidebar else []
+    times = [node.attrs.sget("datetime") for node in details if node.tag == "time"]
+    text = content.css_first(".md-content__inner")
+    heading, opens_the_text = first_h1(text)
+    return Post(
+        # Material shows no title above a post whose sections are H1s.
+        headline=heading if opens_the_text else "",
+        created="".join(times[:1]),
+        updated="".join(times[1:2]),
+        categories=[visible_text(node) for node in details if node.tag == "a"],
+        tags=[visible_text(node) for node in content.css(".md-tag")],
+    )

@@ -134,6 +134,7 @@ def test_an_update_in_atom_is_the_last_resort(tmp_path, markup, verdict):
 HEAD, TIME = "<h1>Ferry runs</h1>", shown(DATE)
 OWN_TIMES = {
     "in the article": f"<article>{HEAD}{TIME}</article>",
+    "below a headline about an update": f"<article><h1>Timetable updated</h1>{TIME}</article>",
     "in a byline": f"<main>{HEAD}<p>By Ana, {TIME}</p></main>",
     "in the only article below the H1": f"<main>{HEAD}<article>{TIME}</article></main>",
     "after an update": f"<article>{HEAD}Updated {shown(OLD)}, written {TIME}</article>",
@@ -151,6 +152,8 @@ OTHER_TIMES = {
     "in teasers": f"<main>{HEAD}" + f"<div><article>{TIME}</article></div>" * 2,
     "in a lone teaser": f'<main>{HEAD}<article><h2><a href="/b/">Fair</a></h2>{TIME}</article></main>',
     "of an update": f"<main>{HEAD}<footer><p>Last updated: {TIME}</p></footer></main>",
+    "of a labelled update": f"<main>{HEAD}<div><b>Updated</b> {TIME}</div></main>",
+    "in rows": f"<main>{HEAD}<div>{TIME}</div><div>{shown(OLD)}</div><div>{shown('2020-01-01')}</div></main>",
     "of an event": f"<main>{HEAD}<p>The fair opens on {TIME}. {'It has many stalls. ' * 9}</p></main>",
 }
 

@@ -8,7 +8,7 @@ import pytest
 from helpers import URL, broken_rules, command, findings, index_xml, put, sitemap_xml, url_xml
 from servers import serving
 
-from news_sitemap.check.news_urls import read_news_urls
+from news_sitemap.check.readers.discovery import read_news_urls
 from news_sitemap.values.errors import NewsSitemapError
 
 OLD, NEW = sitemap_xml(url_xml(date="2020-01-01")), sitemap_xml(url_xml())

@@ -348,14 +348,31 @@ def test_a_part_cannot_lead_to_another_folder_on_windows(tmp_path, path):
     assert broken_rules(put(tmp_path / "index.xml", index_xml(URL + path))) == ["unreachable"]
 
 
-def test_a_page_of_too_many_tags_costs_only_itself(tmp_path):
+@cases(
+    ("markup", "times", "limit"),
+    {
+        "tags": ("<br>", 500_000, "500,000 tags"),
+        "attributes": ("<br a b c='d e'>", 340_000, "1,000,000 attr"),
+    },
+)
+def test_a_page_past_a_limit_costs_only_itself(tmp_path, markup, times, limit):
     files = {"a.html": page(dated()), "b.html": page(dated())}
     build_site(tmp_path, files)
-    put(tmp_path / "b.html", page(dated()) + "<br>" * 500_000)
+    put(tmp_path / "b.html", page(dated()) + markup * times)
     [finding] = [each for each in findings(tmp_path, "--pages") if each["severity"] == "error"]
-    assert (finding["rule"], "500,000 tags" in finding["message"]) == ("unreachable", True)
+    assert (finding["rule"], limit in finding["message"]) == ("unreachable", True)
     built = build_site(tmp_path, {})
-    assert (built.locs, "b.html: no-page: the page has over 500,000 tags" in built.warnings) == (
-        ["a.html"],
-        True,
-    )
+    assert (built.locs, f"b.html: no-page: the page has over {limit}" in built.warnings) == (["a.html"], True)
+
+
+def test_words_in_quotes_are_no_attributes(tmp_path):
+    picture = f'<svg><path d="{"M 1 2 " * 500_000}"/></svg>'
+    assert build_site(tmp_path, {"a.html": page(dated()) + picture}).locs == ["a.html"]
+
+
+def test_a_part_in_the_wrong_letter_case_is_missing_on_any_disk(tmp_path, monkeypatch):
+    put(tmp_path / "part.xml", sitemap_xml(url_xml()))
+    index = put(tmp_path / "news-sitemap.xml", index_xml(URL + "PART.xml"))
+    put(tmp_path / "PART.xml", sitemap_xml(url_xml()))  # A forgiving disk has this name too.
+    monkeypatch.setattr("os.listdir", lambda _: ["news-sitemap.xml", "part.xml"])
+    assert broken_rules(index) == broken_rules(tmp_path, "--site-url", URL) == ["missing-file"]

@@ -38,7 +38,8 @@ def open_target(target: str, site_url: str | None, timeout: float) -> tuple[Sour
     if os.path.isdir(target):
         return OnDisk(Path(target), site_url, is_root=True), None
     if os.path.exists(target):
-        return OnDisk(Path(target).parent, site_url, is_root=False), str(Path(target))
+        file = Path(target)
+        return OnDisk(file.parent, site_url, is_root=False, typed=str(file)), str(file)
     raise NewsSitemapError(
         f"{target} does not exist; give a file, a built site's folder, or a URL with https://"
     )
@@ -172,3 +173,26 @@ def _commonest_host(sitemap: Sitemap) -> str | None:
     """The public host that most of its URLs are on."""
     hosts = Counter(host_in(origin[0]) for loc in sitemap.locs if (origin := ORIGIN.match(loc.text)))
     return next((host for host, _ in hosts.most_common() if host and not is_loopback(host)), None)
+
+
+def read_news_urls(target: str, timeout: float = 10) -> list[str]:
+    """The `loc` of each entry that has news tags, once each and as it is written.
+
+    `target` is a sitemap's URL or file. An index's parts are read from its own origin, or from beside it.
+    Raises `NewsSitemapError` if the sitemap or one of its parts cannot be read.
+    """
+    urls: list[str] = []
+    try:
+        source, place = open_target(target, None, timeout)
+        discovery = Discovery(source)
+        for sitemap in discovery.sitemaps(place):
+            if sitemap.error or not sitemap.is_sitemap:
+                cause = sitemap.error or "it is not a sitemap"
+                raise NewsSitemapError(f"cannot read {sitemap.file}: {cause}")
+            urls += [news.loc for news in sitemap.news if news.loc]
+    except Unreadable as error:
+        raise NewsSitemapError(str(error)) from None
+    if discovery.failures:
+        line, failure = discovery.failures[0]
+        raise NewsSitemapError(f"cannot read {line.loc or line.file}: {failure}")
+    return list(dict.fromkeys(urls))

@@ -16,8 +16,12 @@ _IMAGE_SERVICE = r"(?:cdn-cgi|\.netlify|_next|_vercel)/images?(?:/|$)|_image/?$"
 
 
 class OnDisk(Source):
-    def __init__(self, folder: Path, site_url: str | None, *, is_root: bool) -> None:
-        """`is_root` is false for the folder of a lone file, which may be anywhere in its site."""
+    def __init__(self, folder: Path, site_url: str | None, *, is_root: bool, typed: str = "") -> None:
+        """`is_root` is false for the folder of a lone file, which may be anywhere in its site.
+
+        `typed` is that file. The user named it, so it is opened in any spelling that the disk accepts.
+        """
+        self._typed = typed
         self.folder, self._site_url, self.is_root = folder, site_url, is_root
         self.origin = site_url and origin_of(site_url)
         self.root_path = path_of(site_url) if site_url else "/"
@@ -49,8 +53,10 @@ class OnDisk(Source):
 
     def read(self, place: str) -> Iterator[bytes]:
         try:
-            if self.is_root and not find_file(self.folder, Path(place).relative_to(self.folder).as_posix()):
-                raise FileNotFoundError  # A server would not forgive the wrong letter case, as a disk may.
+            # A server would not forgive the wrong letter case, as a disk may.
+            name = None if place == self._typed else Path(place).relative_to(self.folder).as_posix()
+            if name and not find_file(self.folder, name):
+                raise FileNotFoundError
             with open(place, "rb") as stream:
                 yield from chunks_of(stream)
         except PermissionError:
