@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-hosts test-browser test-workflows bench workflows clean
+.PHONY: demo test test-hosts test-wheel test-browser test-workflows bench workflows clean
 
 demo: .venv/demo.installed
 	$(BIN)/python demo_site/build.py --check
@@ -16,6 +16,15 @@ test: .venv/test.installed
 test-hosts: .venv/test.installed
 	$(BIN)/python tests/other_generators.py
 	$(BIN)/pytest -m install
+
+# The wheel is built from the sdist, and tested in an environment that cannot see this folder's source.
+test-wheel:
+	rm -rf dist
+	$(PYTHON) -m venv --clear build/wheel
+	build/wheel/bin/pip install --quiet --requirement requirements/test.txt
+	build/wheel/bin/pyproject-build
+	build/wheel/bin/pip install --quiet dist/*.whl
+	build/wheel/bin/pytest -n auto
 
 # Needs chromium on the PATH, or CHROMIUM set. Leaves its screenshots in build/screenshots.
 test-browser: .venv/test.installed

@@ -113,12 +113,13 @@ def replace(files: Mapping[Path, bytes], staging: Path, times: Mapping[Path, int
 
 def _copy_permissions(old: Path, new: str) -> None:
     """A web server may be able to read a page only through its group."""
+    if sys.platform == "win32":
+        return  # A new file there takes its permissions from its folder.
     with suppress(FileNotFoundError, PermissionError):  # Some disks have no modes, and no groups.
         status = os.stat(old)
         # The source behind a link may be read-only, but the generator must be able to replace our file.
         os.chmod(new, status.st_mode & 0o777 | (stat.S_IWUSR if old.is_symlink() else 0))
-        if sys.platform != "win32":
-            os.chown(new, -1, status.st_gid)
+        os.chown(new, -1, status.st_gid)
 
 
 def remove(path: Path) -> None:

@@ -246,6 +246,7 @@ def test_a_compressed_copy_goes_with_the_sitemap(tmp_path):
     assert snapshot(tmp_path) == {}
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes and no groups")
 def test_the_users_robots_txt_keeps_its_permissions(tmp_path):
     put(tmp_path / "robots.txt", "Disallow: /x").chmod(0o664)
     publish(tmp_path)

@@ -158,6 +158,7 @@ def test_a_page_that_is_not_written_again_gets_todays_tags(tmp_path, encoding):
     assert len(entries(tmp_path / "news-sitemap.xml")) == 1
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes and no groups")
 def test_an_edited_page_keeps_its_mode_and_its_group(tmp_path):
     page = put(tmp_path / "a.html", PAGE)
     group = 4242 if os.geteuid() == 0 else os.getgroups()[-1]

@@ -5,7 +5,7 @@ from dataclasses import fields
 
 import pytest
 from examples_in_docs import EXAMPLES, PAGES, titled
-from helpers import ROOT, TODAY, URL, command, entries, execute, put, sitemap_xml, url_xml
+from helpers import ROOT, TODAY, URL, command, entries, execute, put
 from newsrooms import Material, MkDocs, Pelican
 
 import news_sitemap
@@ -73,16 +73,26 @@ def shown_in_readme(start):
     return example.text.partition("\n")[2]
 
 
-def test_the_readme_shows_real_output(tmp_path, monkeypatch):
+def test_the_readme_shows_real_output(tmp_path):
     site = Pelican(tmp_path, exclude={"tags": ["Sponsored"]})
-    site.story("bridge", "2026-03-10 10:00")
+    site.story("bridge", "2026-03-10 10:00", "Harbour bridge reopens")
     site.story("regatta", "2026-03-10 18:00")
     site.story("lighthouse", "2026-03-02 12:00")
     site.story("oilskins", "2026-03-10 10:00", tags="sponsored")
     assert shown_in_readme("$ pelican") in site.build(**MARCH).log
-    monkeypatch.chdir(tmp_path)
-    put(tmp_path / "other.xml", "\n" * 7 + sitemap_xml(url_xml(URL + "bridge/", language="jp")))
-    assert shown_in_readme("$ news-sitemap check") == command("check", "other.xml").log
+    assert titled("news-sitemap.xml")[0].text in (site.output / "news-sitemap.xml").read_text()
+
+
+def test_zensical_settings(tmp_path):
+    site = MkDocs(tmp_path, enabled=False)
+    site.settings["site_dir"], site.theme = "site", {"name": "material"}
+    site.story("a")
+    site.story("ad", tags=["Sponsored"])
+    site.settings["site_url"] = "https://news.example/"
+    site.build()
+    config = put(tmp_path / "zensical.toml", titled("zensical.toml")[0].text)
+    built = command("build", "--config", config, sitemap=tmp_path / "site/news-sitemap.xml")
+    assert built.field("date") == {"a": "2026-06-15T09:00:00+01:00"}
 
 
 def test_the_python_example(tmp_path):
@@ -119,7 +129,7 @@ def test_the_example_adapter_with_the_real_sphinx(tmp_path):
         ("options.md", [f"| `{option.name}` |" for option in fields(Options)]),
         ("python.md", [f"`{each.name}`" for kind in (Article, Site) for each in fields(kind)]),
         ("python.md", [f"`{name}" for name in (*news_sitemap.__all__, *adapter.__all__)]),
-        ("verdicts.md", [f"| `{verdict}` |" for verdict in Verdict]),
+        ("troubleshooting.md", [f"| `{verdict}` |" for verdict in Verdict]),
     ],
 )
 def test_the_reference_is_whole(page, rows):
@@ -130,9 +140,10 @@ def test_the_reference_is_whole(page, rows):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(
-        r"\]\((?!https:)([^)#]+)(?:#([^)]+))?\)", page.read_text(encoding="utf-8")
+        r"\]\((?!https:)([^)#]*)(?:#([^)]+))?\)", page.read_text(encoding="utf-8")
     ):
-        assert (page.parent / path).exists()
+        target = page.parent / path if path else page
+        assert target.exists()
         if anchor:
-            headings = re.findall(r"(?m)^#+ (.*)", (page.parent / path).read_text(encoding="utf-8"))
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
             assert anchor in [re.sub("[`,]", "", heading.lower()).replace(" ", "-") for heading in headings]
