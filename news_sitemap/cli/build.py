@@ -114,8 +114,8 @@ def build(
     A Zensical site needs no FOLDER. If its configuration lists the plugin news-sitemap, the command takes its
     options from there, and reads each story's front matter.
 
-    Paths are gitignore patterns on the built files. The exit status is 0, or 1 for a warning under
-    --strict, or 2 if no sitemap could be written.
+    Paths are gitignore patterns on the built files, and on any sources that are read. The exit status is 0,
+    or 1 for a warning under --strict, or 2 if no sitemap could be written.
 
     \b
     Examples:
@@ -124,11 +124,12 @@ def build(
       news-sitemap build _site --exclude-tag Sponsored --explain
       news-sitemap build dist --site-url https://news.example/ --config news.yml
     """
-    from ..mkdocs_site.config import find_config, is_sites_own, read_config
+    from ..mkdocs_site.config import configs_near, is_sites_own, read_config
 
     site_file = config if config and is_sites_own(config) else None
     options_file = None if site_file else config
-    site = read_config(site_file) if site_file else find_config(folder)
+    found = (each for each in configs_near(folder) if not folder or each.builds_into(folder))
+    site = read_config(site_file) if site_file else next(found, None)
     if folder is None:
         if not site:
             raise NewsSitemapError(
@@ -145,6 +146,11 @@ def build(
             say([(f"news-sitemap: {site.file} {_NOT_LISTED}", "")])
         options = Options(**_given_options(options_file, flags, "build"))
         notes, warnings = _write_from_pages(folder, site_url, feeds, options, nothing_scheduled)
+        # Its opted-out stories would be listed, as when the output was moved or zensical.toml is new.
+        listing = (each for each in configs_near(folder) if each.plugin("news-sitemap") is not None)
+        if unused := next(listing, None):
+            fix = f"if {folder} is that site, give --config {unused.file}"
+            (warnings if site else notes).append(f"{unused.file} lists the plugin, but was not used; {fix}")
     say((f"news-sitemap: {note}", "") for note in notes)
     for warning in warnings:
         warn(f"WARNING: {warning}")

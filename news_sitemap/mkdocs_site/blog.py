@@ -64,7 +64,7 @@ class Blog:
                 raise BadValue(f"{key} is {quoted(value)}; write it like {quoted(_DEFAULTS[key])}")
         self.index = self._in_blog("index")
         self._post_folder = self._path("post_dir")
-        self.authors_file = self._path("authors_file") if self._options["authors"] else None
+        self.authors_file = self._path("authors_file") if self._options["authors"] else ""
 
     def holds(self, source: str) -> bool:
         return self._post_folder == "." or source.startswith(self._post_folder + "/")
@@ -88,6 +88,11 @@ class Blog:
             slug=slug or _slug(title, options["post_slugify_separator"]),
         )
         return self._in_blog(path)
+
+    def asset_path(self, source: str) -> str:
+        """The blog moves the pictures that are among its posts up into its own folder."""
+        below = posixpath.relpath(source, self._post_folder)
+        return posixpath.normpath(posixpath.join(self._options["blog_dir"], below))
 
     def profile_path(self, slug: str, name: str) -> str | None:
         """The same for an author's profile, if the blog builds profiles."""

@@ -31,6 +31,9 @@ class Config:
     def docs_dir(self) -> Path:
         return self.file.parent / self.text("docs_dir", "docs")
 
+    def builds_into(self, folder: Path) -> bool:
+        return self.site_dir.resolve() == folder.resolve()
+
     def text(self, key: str, default: str) -> str:
         value = self.settings.get(key)
         if not isinstance(value, str | None) or "\0" in (value or ""):
@@ -66,14 +69,10 @@ def is_sites_own(file: Path) -> bool:
     return file.suffix.lower() == ".toml" or not {"site_name", "INHERIT"}.isdisjoint(read_settings(file))
 
 
-def find_config(site_dir: Path | None) -> Config | None:
-    """The file in the current folder. With `site_dir`, one there or beside it that builds into it."""
+def configs_near(site_dir: Path | None) -> Iterator[Config]:
+    """The files in the current folder, and then those beside `site_dir`."""
     places = [Path()] if site_dir is None else [Path(), Path(os.path.normpath(site_dir / os.pardir))]
-    for file in filter(os.path.isfile, (place / name for place in places for name in NAMES)):
-        config = read_config(file)
-        if site_dir is None or config.site_dir.resolve() == site_dir.resolve():
-            return config
-    return None
+    return map(read_config, filter(os.path.isfile, (place / name for place in places for name in NAMES)))
 
 
 def read_config(file: Path, environ: Mapping[str, str] = os.environ) -> Config:

@@ -7,14 +7,16 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from html import unescape
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
+from unicodedata import category
+from urllib.parse import quote, unquote
 
 from ..adapter.front_matter import FrontMatter, Recovered, as_date, as_text, recover_front_matter
 from ..built.folder import Folder
@@ -25,6 +27,7 @@ from ..pages.document import Document
 from ..pages.files import read_bytes
 from ..values.dates import read_date
 from ..values.errors import BadValue, NewsSitemapError
+from ..values.html import visible_text
 from ..values.settings import as_mapping, read_settings
 from ..values.text import as_list, decode_source, is_scalar, letters, quoted
 from ..values.urls import same_page, site_root, without_index
@@ -38,6 +41,7 @@ _BARE_HEADER = r"(?: {0,3}[\w-]+:.*\n?(?:(?: {4}|\t).*\n?)*)+"
 _BLOG_KEYS = ("date", "draft", "title", "slug", "categories", "authors")
 _CONTENT = (".md-content__inner", '[role="main"]', "main", "body")
 _ADDED_BY_THEME = ".md-tags, .md-content__button, .md-source-file, .md-feedback"
+_Layers = list[dict[Any, Any]]
 
 
 def options_of(config: Config, overrides: Mapping[str, Any]) -> Options:
@@ -80,12 +84,8 @@ class SourceSite:
             problem = f"site_url is {quoted(site_url)}" if site_url else "site_url is not set"
             fix = "set it to the site's full address, like https://news.example/, or give --site-url"
             raise NewsSitemapError(f"{config.file}: {problem}; {fix}")
-        if not config.docs_dir.is_dir():
-            raise NewsSitemapError(f"{config.file}: there is no folder {config.docs_dir}; correct docs_dir")
-        if not folder.is_dir():
-            raise NewsSitemapError(
-                f"{folder} is not there, so build the site first, as with `zensical build`"
-            )
+        if not settings.get("site_name") and not options.publication_name:
+            raise NewsSitemapError(f"{config.file}: site_name is not set; set it to the publication's name")
         self.folder = Folder(folder)
         theme = as_mapping(settings.get("theme"))
         unpublished = f"{config.text('exclude_docs', '')}\n{config.text('draft_docs', '')}".strip()
@@ -98,32 +98,30 @@ class SourceSite:
         # The offline plugin turns directory URLs off.
         is_offline = bool(config.enabled_plugins("offline"))
         self._has_directory_urls = settings.get("use_directory_urls") is not False and not is_offline
-        self._sources = list(self._read_sources(config.docs_dir, "", [])) if options.enabled else []
+        self._sources = list(self._read_sources("", [])) if options.enabled else []
         no_stories = {*HOME_PAGES, *(blog.index for blog in self.blogs)}
         self.stories = [story for story in self._sources if story.source not in no_stories]
 
-    def _read_sources(
-        self, folder: Path, prefix: str, inherited: list[dict[Any, Any]]
-    ) -> Iterator["SourceStory"]:
+    def _read_sources(self, prefix: str, inherited: _Layers) -> Iterator["SourceStory"]:
         """`inherited` holds the `.meta.yml` files of the folders above this one."""
+        folder = self.config.docs_dir / prefix
         try:
-            files = {entry.name: entry.is_dir() for entry in os.scandir(folder)}
+            files = {entry.name: entry for entry in os.scandir(folder)}
         except OSError as error:
-            raise NewsSitemapError(
-                f"cannot read {folder} ({error.strerror}); check its permissions"
-            ) from None
+            problem = f"cannot read {folder} ({error.strerror})"
+            raise NewsSitemapError(f"{problem}; check it, and docs_dir in {self.config.file}") from None
         for plugin in self.config.enabled_plugins("meta"):
             if (name := str(plugin.get("meta_file", ".meta.yml"))) in files:
                 inherited = [*inherited, read_settings(folder / name)]
-        for name, is_folder in sorted(files.items()):
+        for name, entry in sorted(files.items()):
             source = prefix + name
             # Neither generator builds these.
             if name.startswith(".") or source == "templates" or (name == "README.md" and "index.md" in files):
                 continue
-            if is_folder:
-                yield from self._read_sources(folder / name, source + "/", inherited)
-            elif name.endswith(_MARKDOWN):
-                yield SourceStory(source, f"{folder}/{name}", inherited, self)
+            if os.path.isdir(entry):
+                yield from self._read_sources(source + "/", inherited)
+            elif name.endswith(_MARKDOWN) and os.path.isfile(entry):
+                yield SourceStory(source, entry.path, inherited, self)
 
     def page_for(self, source: str) -> str:
         folder, name = posixpath.split(source)
@@ -145,56 +143,50 @@ class SourceSite:
         return dict(claims)
 
     @cached_property
-    def near_misses(self) -> dict[str, str]:
-        """For an expected page that is not there, the built one whose path has the same letters and digits.
+    def authors(self) -> dict[Blog, dict[Any, Any]]:
+        found = {}
+        for blog in self.blogs:
+            file = self.config.docs_dir / blog.authors_file
+            found[blog] = as_mapping(read_settings(file).get("authors")) if file.is_file() else {}
+        return found
 
-        The generators' slugs differ a little: Zensical keeps the vowel signs of Hindi, for example. There
-        must be only one such page, and only one source that lacks it.
-        """
-        missing, unclaimed = defaultdict(list), defaultdict(list)
-        for page in self.claims:
-            if page not in self.folder:
-                missing[letters(page)].append(page)
-        for page in set(self.folder.pages) - {story.expected_page for story in self._sources}:
-            unclaimed[letters(page)].append(page)
-        return {
-            pages[0]: unclaimed[key][0]
-            for key, pages in missing.items()
-            if len(pages) == len(unclaimed[key]) == 1
-        }
+    def as_built(self, page: str) -> str:
+        """A slug may differ by its marks, because Zensical keeps the vowel signs of Hindi, for example."""
+        alike = [] if page in self.folder else self._unclaimed_pages[_without_marks(page)]
+        return alike[0] if len(alike) == 1 else page
 
     @cached_property
-    def authors(self) -> dict[Blog, dict[Any, Any]]:
-        files = {blog: self.config.docs_dir / blog.authors_file for blog in self.blogs if blog.authors_file}
-        return {
-            blog: as_mapping(read_settings(file).get("authors"))
-            for blog, file in files.items()
-            if file.is_file()
-        }
+    def _unclaimed_pages(self) -> dict[str, list[str]]:
+        pages = defaultdict(list)
+        for page in set(self.folder.pages) - {story.expected_page for story in self._sources}:
+            pages[_without_marks(page)].append(page)
+        return pages
 
 
 class SourceStory(Story):
     canonical = ""  # The canonical link of its page, once that has been read.
 
-    def __init__(self, source: str, file: str, inherited: list[dict[Any, Any]], site: SourceSite) -> None:
-        self._site = site
+    def __init__(self, source: str, file: str, inherited: _Layers, site: SourceSite) -> None:
+        self._site, self._file = site, file
         self._blog = next((blog for blog in site.blogs if blog.holds(source)), None)
         super().__init__(source, site.site, site.options, is_post=bool(self._blog), has_blog=bool(site.blogs))
-        try:
-            own, self._problem, body = _split_source(decode_source(read_bytes(file)))
-        except BadValue as error:
-            raise NewsSitemapError(f"{source}: {error}") from None
-        self._layers = [*inherited, own]
         # The text itself is not kept, because an archive has a great deal of it.
+        own, self._problem, body = _split_source(self._read_text())
+        self._layers = [*inherited, own]
         first_line = body.lstrip().partition("\n")[0]
         self._heading = first_line.lstrip("# ").strip() if first_line.startswith("# ") else None
-        self._has_html_heading = "<h1" in body
         if site.unpublished.match_path(self):
             self.draft = EXCLUDED
         elif self._blog:
             self.draft = self._blog.why_draft(self._for_blog.get("draft"), self._created)
         self.is_scheduled = self.draft is SCHEDULED
         self.glance_at(self.front_matter)
+
+    def _read_text(self) -> str:
+        try:
+            return decode_source(read_bytes(self._file))
+        except BadValue as error:
+            raise NewsSitemapError(f"{self.source}: {error}") from None
 
     def read_front_matter(self) -> FrontMatter:
         return FrontMatter(*self._layers, problem=self._problem)
@@ -215,11 +207,8 @@ class SourceStory(Story):
     def expected_page(self) -> str:
         if not self._blog or not self._created:
             return self._site.page_for(self.source)
-        name, title, slug = (
-            _stem(posixpath.basename(self.source)),
-            self._for_blog.get("title"),
-            self._for_blog.get("slug"),
-        )
+        name = _stem(posixpath.basename(self.source))
+        title, slug = self._for_blog.get("title"), self._for_blog.get("slug")
         if not is_scalar(title):
             title = re.sub("[-_]", " ", name) if self._heading is None else self._heading
         path = self._blog.post_path(
@@ -236,8 +225,7 @@ class SourceStory(Story):
 
     @property
     def built_path(self) -> str:
-        page, site = self.expected_page, self._site
-        return site.near_misses.get(page, page) if self.is_post and page not in site.folder else page
+        return self._site.as_built(self.expected_page) if self.is_post else self.expected_page
 
     def built_page(self) -> BuiltPage | LeftOut:
         site, page = self._site, self.built_path
@@ -246,7 +234,8 @@ class SourceStory(Story):
             problem = f"{others[0]} has the same address, {url}; give one of them another slug"
             return BuiltPage(url, left_out=[LeftOut(Verdict.DUPLICATE, problem, warns=True)])
         if page not in site.folder:
-            problem = f"{site.folder.path} has no page {page}; build the site again before this command"
+            fix = "build the site again, and see that the generator builds this file"
+            problem = f"{site.folder.path} has no page {page}; {fix}"
             return BuiltPage(url, left_out=[LeftOut(Verdict.NO_PAGE, problem, warns=True)])
         file = site.folder.file(site.folder.find(page) or page)
         try:
@@ -264,31 +253,39 @@ class SourceStory(Story):
         content = next(filter(None, map(document.tree.css_first, _CONTENT)), None)
         if not content:
             return "", ""
+        markdown = unquote(unescape(self._read_text()))
         for added in reversed(content.css(_ADDED_BY_THEME)):
             added.decompose()
-        for emoji in content.css('img[class*="emoji"][aria-hidden]'):
-            del emoji.attrs["aria-hidden"]  # Only Zensical adds this, and readers still see the emoji.
-        # The theme adds an H1 to a text that has none. Markdown's own headings have an id.
-        made_by_theme = None if self._has_html_heading else content.css_first("h1:not([id])")
-        title = made_by_theme or document.tree.css_first('[data-md-component="header-topic"]')
+        for picture in content.css("img"):
+            if "emoji" in picture.attrs.sget("class"):
+                picture.attrs["aria-hidden"] = "false"  # Zensical hides it, but readers still see it.
+            elif unquote(picture.attrs.sget("src")).rpartition("/")[2] not in markdown:
+                picture.decompose()  # A template added it, as with a banner.
+        # The theme adds an H1 to a text that has none, and a template may add another. Markdown's own have an
+        # id, unless the author wrote them as HTML.
+        by_theme = [] if "<h1" in markdown else content.css("h1:not([id])")
+        headings = content.css("h1")
+        texts = [letters(visible_text(heading)) for heading in headings]
+        if self._heading and letters(self._heading) in texts:
+            by_theme = headings[: texts.index(letters(self._heading))]
+        title = next(iter(by_theme), None) or document.tree.css_first('[data-md-component="header-topic"]')
         title_html = title.inner_html if title else ""
-        if made_by_theme:
-            made_by_theme.decompose()
+        for heading in reversed(by_theme):
+            heading.decompose()
         return content.inner_html or "", title_html or ""
 
     def static_url(self, path: str) -> str | None:
-        return self._site.url + quote(path, errors="surrogateescape") if path in self._site.folder else None
+        site = self._site
+        path = next((blog.asset_path(path) for blog in site.blogs if blog.holds(path)), path)
+        return site.url + quote(path, errors="surrogateescape") if path in site.folder else None
 
-    def post_authors(self) -> Sequence[Mapping[str, Any]]:
-        site, found = self._site, []
-        for key in self._list_for_blog("authors") if self._blog else ():
-            if self._blog and (author := as_mapping(site.authors.get(self._blog, {}).get(key))):
-                profile = self._blog.profile_path(
-                    as_text(author.get("slug") or key), as_text(author.get("name"))
-                )
-                url = author.get("url") or (profile and site.link_to(site.page_for(profile)))
-                found.append(author | {"url": url})
-        return found
+    def post_authors(self) -> Iterator[Mapping[str, Any]]:
+        for key in self._list_for_blog("authors"):
+            if self._blog and (author := as_mapping(self._site.authors[self._blog].get(key))):
+                slug, name = as_text(author.get("slug") or key), as_text(author.get("name"))
+                profile = self._blog.profile_path(slug, name)
+                url = author.get("url") or (profile and self._site.link_to(self._site.page_for(profile)))
+                yield author | {"url": url}
 
 
 def _split_source(text: str) -> Recovered:
@@ -307,3 +304,7 @@ def _split_source(text: str) -> Recovered:
 def _stem(name: str) -> str:
     stem = posixpath.splitext(name)[0]
     return "index" if stem == "README" else stem
+
+
+def _without_marks(text: str) -> str:
+    return "".join(character for character in text if not category(character).startswith("M"))

@@ -1,7 +1,7 @@
 """What a page's front matter and text mean on a MkDocs site, whichever generator has built it."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from html import escape, unescape
 from pathlib import Path
@@ -56,7 +56,7 @@ class Story(FrontMatterCandidate):
         """The URL of a file below `docs_dir`, if it was published."""
 
     @abstractmethod
-    def post_authors(self) -> Sequence[Mapping[str, Any]]:
+    def post_authors(self) -> Iterable[Mapping[str, Any]]:
         """A post's authors, as `.authors.yml` describes them."""
 
     def glance_at(self, front_matter: FrontMatter) -> None:

@@ -164,6 +164,34 @@ def test_the_markup(site, generator):
     assert written(site) == tags
 
 
+def test_a_picture_among_the_posts(site, generator):
+    site.options["images"] = True
+    site.add("posts/images/a.jpg", "")
+    site.story("a", image="images/a.jpg")
+    assert same_as_plugin(site, generator).field("image") == {"a": URL + "news/images/a.jpg"}
+
+
+def test_what_a_template_adds_is_not_the_storys(site, generator):
+    site.options["images"], site.plugins, site.theme["custom_dir"] = True, [], "theme"
+    added = '<h1 id="masthead">The Gazette</h1><img src="https://cdn.example/donate.png">'
+    put(
+        site.root / "theme/main.html",
+        '{% extends "base.html" %}{% block content %}' + added + "{{ super() }}{% endblock %}",
+    )
+    site.story("a", title="Ferry *runs*")
+    [entry] = same_as_plugin(site, generator).entries
+    assert (entry["title"], entry["image"]) == ("Ferry runs", None)
+
+
+def test_a_file_that_lists_the_plugin_is_never_passed_over_in_silence(site):
+    site.story("a")
+    build_without_plugin(site)
+    shutil.copytree(site.output, site.root / "moved")
+    assert "give --config mkdocs.yml" in command("build", "moved").log
+    put(site.root / "zensical.toml", '[project]\nsite_dir = "public"')
+    assert "mkdocs.yml lists the plugin, but was not used" in run(site).warnings
+
+
 def test_bad_front_matter_is_a_warning(site):
     site.plugins = []
     site.add("a.md", f"---\ntitle: Vote: result\ndate: {TODAY}\n---\n")
@@ -185,6 +213,8 @@ def test_a_source_never_gets_another_storys_page(site):
     build_without_plugin(site)
     site.story("again", slug="weather")
     site.story("ab")
+    (site.content / "posts/a-b.md").unlink()
+    (site.content / "dead.md").symlink_to("nowhere")
     built = run(site)
     assert built.locs == []
     assert ("again.md: duplicate" in built.warnings, "ab.md: no-page" in built.warnings) == (True, True)
@@ -259,9 +289,10 @@ GOOD = f"site_name: G\nsite_url: {URL}\nplugins: [news-sitemap]\n"
         ({"zensical.toml": "[project"}, "zensical.toml is not TOML"),
         ({"zensical.toml": "a = " + "[" * 5000}, "zensical.toml is n"),
         ({"mkdocs.yml": "site_name: G\nplugins: [news-sitemap]"}, "mkdocs.yml: site_url is not set"),
-        ({"mkdocs.yml": GOOD + "site_dir: gone"}, "gone is not there"),
+        ({"mkdocs.yml": GOOD + "site_dir: gone"}, "gone does not exist"),
         ({"mkdocs.yml": GOOD + "docs_dir: [a]"}, "mkdocs.yml: docs_dir is"),
-        ({"mkdocs.yml": GOOD + "docs_dir: gone"}, "correct docs_dir"),
+        ({"mkdocs.yml": GOOD + "docs_dir: gone"}, "docs_dir in mkdocs.yml"),
+        ({"mkdocs.yml": GOOD.replace("G", "")}, "mkdocs.yml: site_name is not set"),
         ({"mkdocs.yml": GOOD + "plugins: [{news-sitemap: {imagse: 1}}]"}, "mkdocs.yml: news-sitemap: imagse"),
         ({"mkdocs.yml": GOOD + "plugins: [news-sitemap, {blog: {blog_dir: 1}}]"}, "mkdocs.yml: blog_dir is"),
         (
