@@ -1,6 +1,7 @@
 """`structured_data` and `lastmod` in real builds, read back with extruct."""
 
 import gzip
+import sys
 
 import pytest
 from helpers import LONG_AGO, TODAY, URL, put, snapshot
@@ -204,6 +205,8 @@ def test_subsites_and_the_cache(tmp_path):
 )
 def test_minified_pages(tmp_path, generator, package):
     needs(package)
+    if generator is Pelican and sys.version_info >= (3, 15):
+        pytest.skip("requirements/test.txt leaves pelican-minify out")
     site = newsroom(generator, tmp_path)
     if generator is Pelican:
         site.settings["PLUGINS"] = ["news_sitemap", "minify"]
