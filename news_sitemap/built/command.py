@@ -8,15 +8,16 @@ from pathlib import Path
 
 from .. import Article, NewsSitemapError, Site
 from ..adapter import Candidate, LeftOut, Report, Verdict, read_clock, run
-from ..pages.site import DRAFT, HOME, LISTING
+from ..pages.files import HOME
+from ..pages.site import DRAFT, LISTING
 from ..values.dates import HOUR
 from ..values.errors import BadValue
 from ..values.headlines import publication_name
 from ..values.languages import language_code, language_tag
 from ..values.text import quoted
 from ..values.urls import same_page
+from .address import is_placeholder
 from .dates import instant
-from .folder import is_placeholder
 from .held_back import HeldBack, parent
 from .site import NEEDS, TO_LIST_IT, BuiltSite, Story, Undated
 

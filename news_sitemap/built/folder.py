@@ -1,24 +1,19 @@
-"""A built site on disk: its files, its ordinary `sitemap.xml`, and the address that it states for itself.
+"""The files of a built site on disk.
 
-Symbolic links are not followed, because they lead out of the folder or to the same page twice.
+Symbolic links and Windows junctions are not followed, because they lead out of the folder or to the same
+page twice.
 """
 
 import os
-import re
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
-from ..pages.files import read_bytes
-from ..pages.metadata import Stated
-from ..pages.site import HOME, FeedFile, Files, Home, is_page
-from ..pages.xml_stream import BadXml, chunks_of, local_name, sitemap_elements, unpacked
+from ..pages.files import HOME, Files, chunks_of, is_page, read_bytes
 from ..values.errors import BadValue, NewsSitemapError
-from ..values.protocol import MAX_URLS, NEWS_NS
-from ..values.urls import host_of, is_loopback, site_root
 
-SITEMAP = "sitemap.xml"
+_JUNCTION = 0xA0000003  # IO_REPARSE_TAG_MOUNT_POINT. `DirEntry.is_junction` needs Python 3.12.
 # A file that marks a generator's sources, and the folder that the generator builds into.
 _GENERATORS = {
     "mkdocs.yml": "site",
@@ -30,17 +25,6 @@ _GENERATORS = {
     "hugo.yaml": "public",
     "config.toml": "public",
 }
-# The addresses in the configuration that generators and themes give to a new site.
-_PLACEHOLDER = re.compile(
-    r"(?:www\.)?(?:example|your-?(?:(?:web)?site|domain)(?:-?(?:url|name))?)\.(?:com|org|net)"
-    r"|(?:your-?)?username\.github\.io"
-)
-# Names and numbers that lead to a machine only inside its own network.
-_PRIVATE = re.compile(
-    r"(?:.+\.(?:local|test|lan|internal)"
-    r"|(?:10\.\d+|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+)(?::\d+)?"
-)
-_MAX_TRIES = 100
 
 
 class Folder(Files):
@@ -97,8 +81,14 @@ def _walk(folder: Path) -> Iterator[str]:
             for entry in entries:
                 if entry.is_file(follow_symlinks=False):
                     yield prefix + entry.name
-                elif entry.is_dir(follow_symlinks=False) and not entry.name.startswith("."):
+                elif _is_plain_folder(entry) and not entry.name.startswith("."):
                     waiting.append(f"{prefix}{entry.name}/")
+
+
+def _is_plain_folder(entry: os.DirEntry[str]) -> bool:
+    if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == _JUNCTION:
+        return False
+    return entry.is_dir(follow_symlinks=False)
 
 
 def _refuse_sources(folder: Path) -> None:
@@ -112,65 +102,3 @@ def _refuse_sources(folder: Path) -> None:
         if os.path.lexists(folder / config):
             fix = f"build the site, and give that folder, usually {folder / built}"
             raise NewsSitemapError(f"{folder} is a source folder (it has {config}); {fix}")
-
-
-def sitemap_urls(source: str, files: Files) -> Iterator[str]:
-    """The URLs that a sitemap lists, or the parts of an index. A news sitemap or a broken one has none."""
-    is_index, urls = _locations(source, files)
-    if not is_index:
-        yield from urls
-        return
-    parts = (files.find_url(url, [root]) for url in urls if (root := files.root_of(url)))
-    for part in dict.fromkeys(filter(None, parts)):
-        _, urls_in_part = _locations(part, files)
-        yield from urls_in_part
-
-
-def _locations(source: str, files: Files) -> tuple[bool, list[str]]:
-    """Whether the file is an index, and each `<loc>` in it."""
-    with suppress(BadXml, BadValue), unpacked(files.chunks(source)) as stream:
-        children = sitemap_elements(stream)
-        is_index = local_name(next(children).tag) == "sitemapindex"
-        urls = []
-        for child in islice(children, MAX_URLS):
-            if child.find(f"{{{NEWS_NS}}}news") is not None:
-                return False, []
-            urls.append((child.findtext("{*}loc") or "").strip())
-        return is_index, urls
-    return False, []
-
-
-def is_placeholder(url: str) -> bool:
-    return bool(_PLACEHOLDER.fullmatch(host_of(url)))
-
-
-def find_address(files: Files, home: Home, feeds: list[FeedFile], own_file: str) -> Stated:
-    """Raises `NewsSitemapError` if the site states no address, or only that of a preview."""
-    placeholder = preview = None
-    for address in _addresses(files, home, feeds, own_file):
-        if is_loopback(host := host_of(address.text)) or _PRIVATE.fullmatch(host):
-            preview = preview or address
-        elif is_placeholder(address.text):
-            placeholder = placeholder or address
-        else:
-            return address
-    if placeholder:
-        return placeholder
-    if preview:
-        problem = f"{preview.where} gives {preview.text}, which is the address of a preview"
-        raise NewsSitemapError(f"{problem}; build the site with its public address, or give --site-url")
-    problem = "the site does not state its address in its home page, a feed, sitemap.xml or CNAME"
-    raise NewsSitemapError(f"{problem}; give it, as in --site-url https://news.example/")
-
-
-def _addresses(files: Files, home: Home, feeds: list[FeedFile], own_file: str) -> Iterator[Stated]:
-    yield from home.addresses
-    yield from (Stated(url, file.source) for file in feeds if (url := site_root(file.root(files))))
-    if SITEMAP in files and own_file != SITEMAP:
-        roots = map(files.root_of, islice(sitemap_urls(SITEMAP, files), _MAX_TRIES))
-        yield from (Stated(url, SITEMAP) for url in islice(filter(None, roots), 1))
-    if "CNAME" in files:
-        with suppress(BadValue):
-            for host in files.read("CNAME").decode("utf-8-sig", "replace").split()[:1]:
-                if url := site_root(host if "://" in host else f"https://{host}"):
-                    yield Stated(url, "CNAME")

@@ -8,12 +8,13 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from ..pages.site import HOME, HUGOS_FEED, LANGUAGE_FOLDER, FeedFile
+from ..pages.files import HOME
+from ..pages.site import HUGOS_FEED, LANGUAGE_FOLDER, FeedFile
 from ..values.dates import without_time
 from ..values.text import letters
 from ..values.urls import absolute_url, without_index
+from .address import SITEMAP, sitemap_urls
 from .dates import instant
-from .folder import SITEMAP, sitemap_urls
 from .site import BuiltSite, Story
 
 _AT_THE_TOP = r"[^/]+(?:/index\.html?)?"

@@ -15,9 +15,10 @@ from typing import NamedTuple
 
 from .. import NewsSitemapError, Options
 from ..pages.feeds import read_feed_date
+from ..pages.files import HOME, Files
 from ..pages.headings import choose_headline, without_labels
 from ..pages.metadata import Metadata, Stated
-from ..pages.site import HOME, LISTING, FeedEntry, Feeds, Files, find_feeds, never_news, read_home
+from ..pages.site import LISTING, FeedEntry, Feeds, find_feeds, never_news, read_home
 from ..values.dates import without_time
 from ..values.errors import BadValue
 from ..values.headlines import cuts, publication_name, without_name
@@ -25,9 +26,9 @@ from ..values.html import without_entities
 from ..values.languages import language_tag
 from ..values.text import is_in_another_script, letters
 from ..values.urls import same_page
+from .address import find_address
 from .dates import Glance, choose_date, glance, instant, most_precise, within_a_day
 from .facts import Facts, read_facts
-from .folder import find_address
 
 Progress = Callable[[list[str]], Iterable[str]]
 NEEDS = "no feed lists it with a date, and it has no article:published_time and no Article's datePublished"

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..values.html import parse_html
 from ..values.urls import absolute_url, host_of, path_below, same_page, without_index
 from . import json_ld
-from .files import refuse_complex, refuse_large
+from .limits import refuse_complex, refuse_large
 from .robots import CRAWLERS, forbids_indexing
 
 if TYPE_CHECKING:

@@ -13,7 +13,8 @@ from ..values.dates import is_year_one, read_date
 from ..values.html import plain_text, without_entities
 from ..values.protocol import MAX_URLS
 from ..values.text import clean
-from .xml_stream import Element, TooLarge, chunks_of, elements, local_name, peek, unpacked
+from .files import chunks_of
+from .xml_stream import Element, TooLarge, elements, local_name, peek, unpacked
 
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"

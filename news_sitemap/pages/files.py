@@ -1,83 +1,98 @@
-"""Finds and reads the files of a built site, and refuses a page that would cost too much to parse."""
+"""Finds and reads the files of a built site.
+
+A `source` is the path of a file below the site's root, with slashes, as in `news/ferry/index.html`.
+"""
 
 import os
-import re
-from collections import Counter
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
-from itertools import islice
+from functools import lru_cache, partial
+from io import BufferedIOBase
 from pathlib import Path
+from typing import IO
 from unicodedata import normalize
 
 from ..values.errors import BadValue
-from ..values.protocol import MAX_ROBOTS_BYTES
-from ..values.urls import files_serving
+from ..values.protocol import MAX_ROBOTS_BYTES, MAX_URL_LENGTH
+from ..values.urls import absolute_url, decode_path, file_url, files_serving, path_below, without_index
+from .document import Document
+from .limits import refuse_large
 
-MAX_BYTES = 15 * 2**20
-# Each parsed tag or attribute takes some hundred bytes of memory, however short it is.
-MAX_TAGS, MAX_ATTRIBUTES = 500_000, 1_000_000
-MAX_DEPTH = 2000
-# Parsing costs tags times depth, so only a page with very many tags needs its depth measured.
-_MANY_TAGS = 10_000
-# The next such element closes one of these, so they need no end tag.
-_CLOSED_BY_THE_NEXT = frozenset(("a", "dd", "dt", "li", "option", "p", "rp", "rt", "td", "th", "tr"))
-_CONTAINERS = frozenset(("ul", "ol", "dl", "table", "tbody"))  # The first item in one closes nothing.
-_VOID = "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr"
-# Only the last alternative adds depth. The others are matched so that the search passes over them.
-_TAG = rf"""(?isx)<(?:
-    !--(?:[^-]++|-(?!->))*+
-    | (script|style|textarea|title|noscript)[\s>](?:[^<]++|<(?!/\1))*+
-    | (\w++)[^<>]*+>[^<]*+</\2>
-    | (/?)(?!(?:{_VOID})[\s/>])([a-z][^\s/<>]*+)(?:[^<>"]++|"[^"]{{0,100000}}+"|")*+(?<!/)>
-)"""
+HOME = "index.html"
+_CHUNK = 2**16
 
 
-def refuse_large(size: int) -> None:
-    if size > MAX_BYTES:
-        raise BadValue(
-            f"the page is over {MAX_BYTES // 2**20} MB; move what is embedded in it to other files"
-        )
+class Files(ABC):
+    """Every file that is read is first found in this list, so no URL can lead out of the site."""
+
+    pages: list[str]
+
+    def __init__(self, sources: Iterable[str]) -> None:
+        # macOS stores `é` as two characters, where a link has one.
+        self._files = {normalize("NFC", source): source for source in sources}
+
+    def __contains__(self, source: str) -> bool:
+        return normalize("NFC", source) in self._files
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._files.values())
+
+    @abstractmethod
+    def read(self, source: str) -> bytes:
+        """A page. Like `chunks` and `document`, it raises `BadValue` if the file cannot be read."""
+
+    @abstractmethod
+    def chunks(self, source: str) -> Iterator[bytes]:
+        """A feed or a sitemap, which may be larger than a page."""
+
+    def document(self, source: str, root: str) -> Document:
+        return Document(self.read(source), self.url(source, root))
+
+    def url(self, source: str, root: str) -> str:
+        return file_url(root, without_index(source))
+
+    def written_at(self, source: str) -> float:
+        """The instant at which the generator wrote the file, or 0 if that is not known."""
+        return 0
+
+    def find(self, path: str) -> str | None:
+        """The source that a web server would send for a decoded path below the site's root."""
+        path = normalize("NFC", path)
+        # A copy of a WordPress site keeps the feed at `feed/` in `feed/index.xml`.
+        names = [*files_serving(path), f"{path.rstrip('/')}/index.xml".lstrip("/")]
+        return next(filter(None, map(self._files.get, names)), None)
+
+    def find_url(self, url: str, roots: Collection[str]) -> str | None:
+        """The source at an absolute URL, if the site is served at one of `roots`."""
+        path = path_in_site(url, roots)
+        return None if path is None else self.find(path)
+
+    def find_ending(self, path: str) -> str | None:
+        """The source at a decoded path, when it is not known how much of the path is the site's root."""
+        steps = path[:MAX_URL_LENGTH].split("/")
+        endings = ("/".join(steps[start:]) for start in range(1, len(steps)))
+        return next(filter(None, map(self.find, endings)), None)
+
+    def root_of(self, link: str) -> str | None:
+        """Where the site is served, if the link is the absolute URL of one of its files."""
+        if len(link) > MAX_URL_LENGTH or not (url := absolute_url(link)):
+            return None
+        steps = url.partition("?")[0].split("/")
+        for count in range(3, len(steps)):
+            if (path := decode_path("/".join(steps[count:]))) and path != HOME and self.find(path):
+                return "/".join(steps[:count]) + "/"
+        return None
 
 
-def refuse_complex(html: str) -> None:
-    """Raises `BadValue` if the page has too many tags or attributes, or is nested too deeply."""
-    tags = html.count("<")
-    if tags > MAX_TAGS:
-        raise BadValue(f"the page has over {MAX_TAGS:,} tags; split it into several pages")
-    if len(html) > 2 * MAX_ATTRIBUTES and any(islice(_attributes(html), MAX_ATTRIBUTES, None)):
-        raise BadValue(f"the page has over {MAX_ATTRIBUTES:,} attributes; split it into several pages")
-    if tags >= _MANY_TAGS:
-        _refuse_deep(html)
+def path_in_site(url: str, roots: Collection[str]) -> str | None:
+    """The scheme, a `www.` and the query do not matter, because feeds are careless with them."""
+    paths = (path_below(url.replace("://www.", "://"), root.replace("://www.", "://")) for root in roots)
+    return next((path for path in paths if path is not None), None)
 
 
-def _attributes(html: str) -> Iterator[str]:
-    """The words inside tags. Whatever is in quotes is part of one word."""
-    for tag in re.finditer(r"<[a-zA-Z][^\s<>]*+([^<>]++)>", html):
-        yield from re.findall(r"""(?:[^\s"']++|"[^"]*+"|'[^']*+')++""", tag[1])
-
-
-def _refuse_deep(html: str) -> None:
-    """Text inside scripts, styles and comments is not nesting, even if it looks like tags."""
-    stack: list[str] = []
-    is_open: Counter[str] = Counter()
-    for tag in re.finditer(_TAG, html):
-        if not tag[4]:
-            continue
-        name, is_end = tag[4].lower(), bool(tag[3])
-        if is_open[name] and (is_end or (name in _CLOSED_BY_THE_NEXT and stack[-1] not in _CONTAINERS)):
-            # Closing an element also closes whatever was left open inside it.
-            while (closed := stack.pop()) != name:
-                is_open[closed] -= 1
-            is_open[name] -= 1
-        if not is_end:
-            stack.append(name)
-            is_open[name] += 1
-            if len(stack) > MAX_DEPTH:
-                raise BadValue(f"the page is nested over {MAX_DEPTH:,} deep; close its elements")
-
-
-_BINARY = getattr(os, "O_BINARY", 0)  # Only Windows has it.
+def is_page(source: str) -> bool:
+    return source.lower().endswith((".html", ".htm"))
 
 
 def find_file(folder: Path, path: str) -> Path | None:
@@ -106,16 +121,15 @@ def _names_in(folder: Path, last_change: int) -> dict[str, str]:
 def read_bytes(file: Path | str) -> bytes:
     """Raises `BadValue` if the file cannot be read, or is too large to be a page."""
     try:
-        # A build reads thousands of small files, and `open` would take as long again as reading them.
-        descriptor = os.open(file, os.O_RDONLY | _BINARY)
-        try:
-            size = os.fstat(descriptor).st_size
-            refuse_large(size)
-            return os.read(descriptor, size)
-        finally:
-            os.close(descriptor)
+        with open(file, "rb", buffering=0) as stream:
+            refuse_large(os.fstat(stream.fileno()).st_size)
+            return stream.read()
     except OSError as error:
         raise BadValue(f"{file} cannot be read ({error.strerror}); check its permissions") from None
+
+
+def chunks_of(stream: IO[bytes] | BufferedIOBase) -> Iterator[bytes]:
+    return iter(partial(stream.read, _CHUNK), b"")
 
 
 def read_robots_txt(folder: Path) -> bytes | None:

@@ -1,27 +1,21 @@
-"""The one reader of a built site: its files, its home page, its feeds, and the addresses of its listings.
+"""The one reader of a built site: its home page, its feeds, and the addresses of its listings.
 
-`build` reads a site on disk with it, and `check` also a site on a server. A `source` is the path of a file
-below the site's root, with slashes, as in `news/ferry/index.html`.
+`build` reads a site on disk with it, and `check` also a site on a server.
 """
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, tzinfo
 from typing import NamedTuple
-from unicodedata import normalize
 
 from ..values.errors import BadValue
-from ..values.protocol import MAX_URL_LENGTH
 from ..values.text import quoted
 from ..values.urls import (
     absolute_url,
     decode_path,
     file_url,
-    files_serving,
     host_of,
-    path_below,
     path_of,
     same_page,
     site_root,
@@ -29,10 +23,10 @@ from ..values.urls import (
 )
 from .document import Document
 from .feeds import Feed, Item, read_feed, read_feed_date
+from .files import HOME, Files, is_page, path_in_site
 from .metadata import Metadata, Stated
 from .xml_stream import BadXml
 
-HOME = "index.html"
 HUGOS_FEED = "index.xml"
 LANGUAGE_FOLDER = r"(?:[a-z]{2}(?:-[a-z]{2,4})?/)"  # A pattern for a path in lower case, such as `pt-br/`.
 USUAL_FEEDS = (
@@ -64,78 +58,6 @@ _NOT_OF_STORIES = rf"(?i)(?:^|[/_.-])(?:comments?|updated)(?:$|[/_.-])|^(?:{_TAX
 UNKNOWN_ROOT = "https://unknown.invalid/"
 _MAX_TRIES = 100
 _MAX_WARNINGS = 10
-
-
-class Files(ABC):
-    """Every file that is read is first found in this list, so no URL can lead out of the site."""
-
-    pages: list[str]
-
-    def __init__(self, sources: Iterable[str]) -> None:
-        # macOS stores `é` as two characters, where a link has one.
-        self._files = {normalize("NFC", source): source for source in sources}
-
-    def __contains__(self, source: str) -> bool:
-        return normalize("NFC", source) in self._files
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._files.values())
-
-    @abstractmethod
-    def read(self, source: str) -> bytes:
-        """A page. Like the next two methods, it raises `BadValue` if the file cannot be read."""
-
-    @abstractmethod
-    def chunks(self, source: str) -> Iterator[bytes]:
-        """A feed or a sitemap, which may be larger than a page."""
-
-    def document(self, source: str, root: str) -> Document:
-        return Document(self.read(source), self.url(source, root))
-
-    def url(self, source: str, root: str) -> str:
-        return file_url(root, without_index(source))
-
-    def written_at(self, source: str) -> float:
-        """The instant at which the generator wrote the file, or 0 if that is not known."""
-        return 0
-
-    def find(self, path: str) -> str | None:
-        """The source that a web server would send for a decoded path below the site's root."""
-        path = normalize("NFC", path)
-        # A copy of a WordPress site keeps the feed at `feed/` in `feed/index.xml`.
-        names = [*files_serving(path), f"{path.rstrip('/')}/index.xml".lstrip("/")]
-        return next(filter(None, map(self._files.get, names)), None)
-
-    def find_url(self, url: str, roots: Collection[str]) -> str | None:
-        """The source at an absolute URL, if the site is served at one of `roots`."""
-        path = _path_in_site(url, roots)
-        return None if path is None else self.find(path)
-
-    def find_ending(self, path: str) -> str | None:
-        """The source at a decoded path, when it is not known how much of the path is the site's root."""
-        steps = path[:MAX_URL_LENGTH].split("/")
-        endings = ("/".join(steps[start:]) for start in range(1, len(steps)))
-        return next(filter(None, map(self.find, endings)), None)
-
-    def root_of(self, link: str) -> str | None:
-        """Where the site is served, if the link is the absolute URL of one of its files."""
-        if len(link) > MAX_URL_LENGTH or not (url := absolute_url(link)):
-            return None
-        steps = url.partition("?")[0].split("/")
-        for count in range(3, len(steps)):
-            if (path := decode_path("/".join(steps[count:]))) and path != HOME and self.find(path):
-                return "/".join(steps[:count]) + "/"
-        return None
-
-
-def _path_in_site(url: str, roots: Collection[str]) -> str | None:
-    """The scheme, a `www.` and the query do not matter, because feeds are careless with them."""
-    paths = (path_below(url.replace("://www.", "://"), root.replace("://www.", "://")) for root in roots)
-    return next((path for path in paths if path is not None), None)
-
-
-def is_page(source: str) -> bool:
-    return source.lower().endswith((".html", ".htm"))
 
 
 def never_news(source: str) -> str:
@@ -320,7 +242,7 @@ class Feeds:
         if re.match("/[^/]", link):
             # A generator that was not told the site's address writes paths from the site's root.
             urls.append(absolute_url("." + link, self.roots[0]))
-        return [path for url in urls if url and (path := _path_in_site(url, self.roots)) is not None]
+        return [path for url in urls if url and (path := path_in_site(url, self.roots)) is not None]
 
     def is_listing(self, source: str) -> bool:
         """Whether the page has a feed of its own, as Hugo gives to each section and to each series."""

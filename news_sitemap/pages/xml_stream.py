@@ -5,7 +5,6 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
@@ -13,11 +12,11 @@ from lxml import etree
 
 from ..values.protocol import MAX_SITEMAP_BYTES
 from ..values.text import quoted
+from .files import chunks_of
 
 Element = etree._Element
 START = 4096  # The number of bytes that is enough to tell what kind a file is.
 MAX_TAGS_IN_ENTRY = 100_000
-_CHUNK = 2**16
 _IN_MEMORY = 2**21
 _GZIP = b"\x1f\x8b"
 
@@ -32,10 +31,6 @@ class BadXml(Exception):
 
 class TooLarge(BadXml):
     """The file is past one of the limits on its size."""
-
-
-def chunks_of(stream: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
-    return iter(partial(stream.read, _CHUNK), b"")
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """What `news-sitemap build` finds out about a whole site: its feeds, address, name and language."""
 
 import ntpath
+import subprocess
+import sys
 
 import pytest
 from built_pages import (
@@ -422,3 +424,16 @@ def test_the_archive_is_not_parsed(tmp_path, monkeypatch, date, flags):
     }
     assert with_no_flags(tmp_path, files, *flags).status == 0
     assert 0 < len(parsed) < 10
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="Only Windows has junctions.")
+def test_a_junction_is_not_followed(tmp_path):
+    put(tmp_path / "outside/b.html", page(dated()))
+    put(tmp_path / "site/a.html", page(dated()))
+    subprocess.run(["cmd", "/c", "mklink", "/J", tmp_path / "site/more", tmp_path / "outside"], check=True)
+    assert build_site(tmp_path / "site", {}).locs == ["a.html"]
+
+
+def test_listing_a_folder_loads_no_xml_parser():
+    code = "import sys, news_sitemap.built.folder; sys.exit('lxml' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

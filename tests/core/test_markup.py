@@ -218,9 +218,12 @@ def test_the_archives_pages_are_read_once_and_only_if_they_need_a_tag(
         for name in rules
     ]
     options = Options(structured_data=structured_data, keep_expired="never")
-    opened, real_open = [], os.open
-    monkeypatch.setattr(
-        os, "open", lambda path, *rest: opened.append(os.path.basename(path)) or real_open(path, *rest)
-    )
+    opened, real_open = [], open
+
+    def watched_open(path, *rest, **more):
+        opened.append(os.path.basename(path))
+        return real_open(path, *rest, **more)
+
+    monkeypatch.setattr("builtins.open", watched_open)
     write(plan(articles, Site(URL, "Gazette", "en", folder=tmp_path), options, now=NOW))
     assert [name for name in opened if name in rules] == names

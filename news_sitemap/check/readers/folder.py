@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...pages.files import find_file, read_bytes
-from ...pages.xml_stream import chunks_of
+from ...pages.files import chunks_of, find_file, read_bytes
 from ...values.errors import BadValue
 from ...values.urls import absolute_url, decode_path, encode_path, host_of, origin_of, path_below, path_of
 from .source import NotThere, Served, Source, Unreadable

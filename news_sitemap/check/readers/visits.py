@@ -16,8 +16,9 @@ from ...built.held_back import HeldBack, parent
 from ...built.site import BuiltSite
 from ...pages.document import Document
 from ...pages.feeds import could_be_feed
+from ...pages.files import HOME, Files, is_page
 from ...pages.robots import RobotsTxt
-from ...pages.site import HOME, LANGUAGE_FOLDER, UNKNOWN_ROOT, USUAL_FEEDS, Files, is_page
+from ...pages.site import LANGUAGE_FOLDER, UNKNOWN_ROOT, USUAL_FEEDS
 from ...pages.xml_stream import START, is_sitemap
 from ...values.dates import HOUR, end_of, without_time
 from ...values.errors import BadValue, NewsSitemapError

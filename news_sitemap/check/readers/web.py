@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from ...net.client import CONNECTIONS, Client, NoAnswer, Response
-from ...pages.files import MAX_BYTES
+from ...pages.limits import MAX_BYTES
 from ...pages.xml_stream import START, is_html, is_sitemap
 from ...values.protocol import DEFAULT_FILENAME, MAX_SITEMAP_BYTES
 from ...values.urls import absolute_url, folder_of, host_of, is_loopback, origin_of, path_of, same_page
