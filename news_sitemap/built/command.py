@@ -36,7 +36,7 @@ class BuiltPage(Candidate):
 
     def __init__(self, source: str, site: BuiltSite, held_back: HeldBack) -> None:
         self.source, self._site, self._held_back = source, site, held_back
-        if day := site.days.get(source):
+        if day := site.day(source):
             self.days = (day,)
 
     def load(self) -> Article | LeftOut:

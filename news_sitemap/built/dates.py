@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time
 from enum import IntEnum, auto
 from itertools import islice
-from typing import NamedTuple
 
 from ..pages.site import FeedEntry
 from ..values.dates import HOUR, published, without_time, written_day
 
+UNKNOWN_DAY = date.max  # It stands for a date that cannot be read at a glance, and so could be any day.
 _DAY = rb"(\d{4}-\d\d-\d\d)"
 _IN_JSON = re.compile(rb'[a-z]+"\s*:\s*"' + _DAY)
 _IN_TAG = re.compile(rb"""\s(?:content|datetime)\s*=\s*["']?""" + _DAY)
 _TIME = re.compile(rb"""<time\s[^<>]{0,500}?datetime\s*=\s*["']?([^"'>]{1,100})""")
-_AROUND_THE_STORY = ((b"<ul", b"</ul"), (b"<ol", b"</ol"), (b"<aside", b"</aside"), (b"<a ", b"</a>"))
+# A formatter such as Prettier may put the `>` of an end tag on the next line.
+_AROUND_THE_STORY = ((b"<ul", b"</ul"), (b"<ol", b"</ol"), (b"<aside", b"</aside"), (b"<a ", b"</a"))
 _MAX_TAG = 500
 _MAX_TEASER = 5000
 _MAX_MENTIONS = 100
@@ -30,8 +31,8 @@ class _Precision(IntEnum):
 
 def choose_date(stated: list[date], weak: list[date], entries: Sequence[FeedEntry]) -> date | None:
     """The date that the page's metadata and the feeds give. `weak` dates can only correct it."""
-    in_feeds = [entry.published for entry in entries if entry.published]
-    updates = [entry.updated for entry in entries if entry.updated]
+    in_feeds = [entry.any_date for entry in entries if entry.any_date and entry.item.published]
+    updates = [entry.any_date for entry in entries if entry.any_date and not entry.item.published]
     if not stated and not in_feeds:
         # An earlier date in the page shows that the feed gives the time of a correction.
         return most_precise(sorted(updates + weak, key=instant)) if updates else None
@@ -82,64 +83,63 @@ def _same_minute(one: date, other: date) -> bool:
     return isinstance(other, datetime) and f"{one:%Y%m%d%H%M}" == f"{other:%Y%m%d%H%M}"
 
 
-class Glance(NamedTuple):
-    has_date: bool  # False if the page certainly states no date.
-    day: date | None = None  # The latest day that it states. None if one of them could not be read.
+def glance(data: bytes, is_in_a_feed: bool = False) -> date | None:
+    """The latest day that a page states, or None if it certainly states none.
 
-
-def glance(data: bytes, is_in_a_feed: bool = False) -> Glance:
-    """Searches a page's bytes for its date, so that only the pages that can still be listed are parsed.
-
-    The search may be unsure, but it never makes a page older than parsing the page would.
+    This searches the bytes, so that only the pages that can still be listed are parsed. The search may be
+    unsure, but it never makes a page older than parsing the page would.
     """
     if b"\0" in data[:4]:
-        return Glance(True)  # UTF-16 cannot be searched as ASCII.
+        return UNKNOWN_DAY  # UTF-16 cannot be searched as ASCII.
     text = data.lower()
-    stated = _days_stated(text, b"published") + _days_stated(text, b"created")
+    days = [*_days_stated(text, b"published"), *_days_stated(text, b"created")]
     posts = list(islice(_places(text, b"md-content--post"), _MAX_MENTIONS))
     for at in posts:
         time_at = text.find(b"<time", max(at, text.find(b"md-post__meta", at)))
-        stated.append(_day_in_tag(text, time_at) if time_at >= 0 else None)
-    if None in stated or len(stated) >= _MAX_MENTIONS:
-        return Glance(True)
-    days = [day for day in stated if day and day != date.min]  # Hugo gives that day to a page with no date.
+        days.append(_day_in_tag(text, time_at) if time_at >= 0 else UNKNOWN_DAY)
+    if len(days) >= _MAX_MENTIONS:
+        return UNKNOWN_DAY
+    days = [day for day in days if day != date.min]  # Hugo gives that day to a page with no date.
     if not posts:
         # A `<time>` cannot overrule another date. Then the first is enough, and teasers below cost nothing.
         days += islice(_days_shown(text), 1 if days or is_in_a_feed else None)
-    return Glance(bool(days), max(days, default=None))
+    return max(days, default=None)
 
 
-def _days_stated(text: bytes, word: bytes) -> list[date | None]:
-    """The day at each key such as `datePublished`. None stands for one that cannot be read at a glance."""
+def _days_stated(text: bytes, word: bytes) -> Iterator[date]:
+    """The day at each key that ends in this word, such as `datePublished`."""
     places = (at for at in _places(text, word) if text.endswith((b"date", b"article:"), 0, at))
-    days = []
     for at in islice(places, _MAX_MENTIONS):
         in_json = _IN_JSON.match(text, at)
-        days.append(written_day(in_json[1].decode()) if in_json else _day_in_tag(text, at))
-    return days
+        yield _day(in_json[1]) if in_json else _day_in_tag(text, at)
 
 
 def _places(text: bytes, word: bytes) -> Iterator[int]:
-    at = text.find(word)
-    while at >= 0:
+    """The last place comes first, because `rfind` goes through a page four times as fast as `find`."""
+    at = len(text)
+    while (at := text.rfind(word, 0, at)) >= 0:
         yield at
-        at = text.find(word, at + 1)
 
 
-def _day_in_tag(text: bytes, at: int) -> date | None:
+def _day_in_tag(text: bytes, at: int) -> date:
     start = text.rfind(b"<", max(0, at - _MAX_TAG), at + 1)
     end = text.find(b">", start, at + _MAX_TAG) if start >= 0 else -1
-    return written_day(max(_IN_TAG.findall(text, start, end), default=b"").decode()) if end > at else None
+    return _day(max(_IN_TAG.findall(text, start, end), default=b"")) if end > at else UNKNOWN_DAY
+
+
+def _day(written: bytes) -> date:
+    return written_day(written.decode()) or UNKNOWN_DAY
 
 
 def _days_shown(text: bytes) -> Iterator[date]:
     """The day of each `<time>` that could be the page's own."""
-    for at in islice(_places(text, b"<time"), 2 * _MAX_MENTIONS):
+    for tag in islice(_TIME.finditer(text), 2 * _MAX_MENTIONS):
+        at = tag.start()
         before = text[max(0, at - _MAX_TEASER) : at]
         if any(before.rfind(start) > before.rfind(end) for start, end in _AROUND_THE_STORY):
             continue
         # A footer may show the time of the build on every page.
         if text.find(b"</article", at) < 0 and text.find(b"</main", at) < 0:
             return
-        if (tag := _TIME.match(text, at)) and (day := written_day(tag[1].decode("latin-1").strip().upper())):
+        if day := written_day(tag[1].decode("latin-1").strip().upper()):
             yield day

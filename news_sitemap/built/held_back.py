@@ -5,7 +5,7 @@ A site shows which is which by where it keeps such pages, and by leaving them ou
 
 import re
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from ..pages.files import HOME
@@ -46,7 +46,7 @@ class HeldBack:
     def __init__(self, site: BuiltSite) -> None:
         self._site, self._feeds = site, site.feeds
         self._reaches: dict[str, _Reach] = {}
-        self._sitemaps: dict[str, _Sitemap] = {}
+        self._sitemap = cache(self._read_sitemap)
 
     def reason(self, story: Story) -> str:
         """What shows that the page is no news, or an empty string."""
@@ -150,11 +150,8 @@ class HeldBack:
     def _left_out_of_sitemap(self, source: str, published: date) -> str:
         if not (name := self._nearest_sitemap(source)):
             return ""
-        if name not in self._sitemaps:
-            self._sitemaps[name] = self._read_sitemap(name)
-        if source not in self._sitemaps[name].pages and self._sitemaps[name].last_day >= without_time(
-            published
-        ):
+        sitemap = self._sitemap(name)
+        if source not in sitemap.pages and sitemap.last_day >= without_time(published):
             return f"{name} leaves it out, although it lists a story of the same day or later"
         return ""
 
@@ -172,9 +169,8 @@ class HeldBack:
         if len(covered) - len(listed) > max(_FEW_HIDDEN, len(covered) / 4):
             return _Sitemap(pages, date.min)  # It is capped or stale, so it holds nothing back.
         dates = (story.published for story in site.stories(listed))
-        return _Sitemap(
-            pages, next((without_time(each) for each in dates if isinstance(each, date)), date.min)
-        )
+        days = (without_time(each) for each in dates if isinstance(each, date))
+        return _Sitemap(pages, next(days, date.min))
 
 
 def parent(source: str) -> str:

@@ -27,12 +27,12 @@ from ..values.languages import language_tag
 from ..values.text import is_in_another_script, letters
 from ..values.urls import same_page
 from .address import find_address
-from .dates import Glance, choose_date, glance, instant, most_precise, within_a_day
-from .facts import Facts, read_facts
+from .dates import UNKNOWN_DAY, choose_date, glance, instant, most_precise, within_a_day
 
 Progress = Callable[[list[str]], Iterable[str]]
 NEEDS = "no feed lists it with a date, and it has no article:published_time and no Article's datePublished"
 TO_LIST_IT = "to list it too, give include rules that match it and all your other stories"
+_TRANSLATIONS = 'link[rel~="alternate" i][hreflang]'
 _SAMPLE = 24
 _FEW = 5
 _STAMPED_PAGES, _STAMP_SECONDS = 3, 10
@@ -43,6 +43,33 @@ _CHECKOUT_SECONDS = 600
 _ABOUT_THE_FEED = (
     r"(?i)^(?:rss|atom)(?: feed)?(?: (?:of|for)|:| -)? |[\s:|–—-]{1,4}\(?(?:rss|atom)(?: feed)?\)?$"
 )
+
+
+class Facts:
+    """All that is kept of a parsed page, which itself takes much memory."""
+
+    def __init__(self, metadata: Metadata, headline: str) -> None:
+        document, post = metadata.document, metadata.post
+        self.headline, self.name, self.page = headline, metadata.name, document.page()
+        self.dates, self.bad_date, self.page_dates = metadata.dates, metadata.bad_date, metadata.page_dates
+        self.weak_dates = [] if post else metadata.weak_dates
+        self.updated = most_precise(updates) if (updates := metadata.updates) else None
+        self.is_article = bool(self.dates) or metadata.is_article
+        self.has_broken_json_ld = document.json_ld.is_broken
+        self.is_material = document.tree.css_first(".md-content") is not None
+        self.is_post = post is not None  # Of Material's blog.
+        self.generator = " ".join(document.meta("generator")).lower()
+        self.locale = next(iter(document.meta("og:locale")), "")
+        self.image = next(iter(document.images()), None)
+        self.categories = document.meta("article:section") + (post.categories if post else [])
+        self.tags = document.meta("article:tag") + (post.tags if post else [])
+        self.translations = document.links(_TRANSLATIONS)
+        section = document.tree.css_first('meta[property="article:section"]')
+        self.section = section.attrs.sget("content").strip() if section else None
+        self.page_marks = ["its og:type is website"] if document.kind == "website" else []
+        # Nikola marks a page that is no story so. A later `<article>` may be a teaser for another page.
+        if (first := document.tree.css_first("article")) and "storypage" in first.attrs.sget("class").split():
+            self.page_marks.append("its <article> has the class storypage")
 
 
 class Undated(NamedTuple):
@@ -86,33 +113,34 @@ class BuiltSite:
         return LISTING if self.feeds.is_listing(source) else never_news(source)
 
     @cached_property
-    def days(self) -> dict[str, date | None]:
-        """Each page that may have a date, with the latest day that it could be dated, if that is known."""
+    def days(self) -> dict[str, date]:
+        """Each page that may have a date, with the latest day that it could be dated."""
         pages = [source for source in self.files.pages if self.entries(source) or not self.no_story(source)]
-        return {
-            source: seen.day for source in self._progress(pages) if (seen := self._glance(source)).has_date
-        }
+        return {source: day for source in self._progress(pages) if (day := self._glance(source))}
 
-    def _glance(self, source: str) -> Glance:
-        in_feeds = [without_time(value) for entry in self.entries(source) if (value := entry.any_date)]
+    def day(self, source: str) -> date | None:
+        """None if it is not known without parsing the page."""
+        day = self.days.get(source)
+        return None if day == UNKNOWN_DAY else day
+
+    def _glance(self, source: str) -> date | None:
+        in_feeds = [without_time(entry.any_date) for entry in self.entries(source) if entry.any_date]
         try:
-            seen = glance(self.files.read(source), bool(in_feeds))
+            in_page = glance(self.files.read(source), bool(in_feeds))
         except BadValue:
-            return Glance(True)  # Loading the page will report the cause.
-        if not in_feeds or (seen.has_date and not seen.day):
-            return seen
+            return UNKNOWN_DAY  # Loading the page will report the cause.
+        if not in_feeds:
+            return in_page
         # A time in the page may move the feed's date by up to a day.
         latest = min(max(in_feeds), date.max - timedelta(1)) + timedelta(1)
-        return Glance(True, max(latest, seen.day or latest))
+        return max(latest, in_page or latest)
 
     def facts(self, source: str) -> Facts | BadValue:
         """The error, if the page cannot be read."""
         if source not in self._facts:
             try:
-                metadata = Metadata(self.files.document(source, self.url))
-                self._facts[source] = read_facts(
-                    metadata, self._headline(source, metadata), self.options.zone
-                )
+                metadata = Metadata(self.files.document(source, self.url), self.options.zone)
+                self._facts[source] = Facts(metadata, self._headline(source, metadata))
             except BadValue as error:
                 self._facts[source] = BadValue(str(error))  # Its traceback would keep the page in memory.
         return self._facts[source]
@@ -143,7 +171,7 @@ class BuiltSite:
     @cached_property
     def newest_first(self) -> list[str]:
         pages = [source for source in self.days if not (self.entries(source) and self.no_story(source))]
-        return sorted(pages, key=lambda source: self.days[source] or date.min, reverse=True)
+        return sorted(pages, key=lambda source: self.day(source) or date.min, reverse=True)
 
     def sample(self, size: int = _SAMPLE) -> list[str]:
         """Pages from all times of the site. They show what is usual here, without reading the archive."""

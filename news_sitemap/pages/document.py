@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..values.html import parse_html
 from ..values.urls import absolute_url, host_of, path_below, same_page, without_index
-from . import json_ld
+from .json_ld import JsonLd, text_of
 from .limits import refuse_complex, refuse_large
 from .robots import CRAWLERS, forbids_indexing
 
@@ -89,17 +89,8 @@ class Document:
                 yield from parse_html(text).tags("meta")
 
     @cached_property
-    def scripts(self) -> list[object]:
-        """The data of each JSON-LD script. None stands for one that is not JSON."""
-        return list(json_ld.scripts(self.tree))
-
-    @cached_property
-    def nodes(self) -> list[json_ld.Node]:
-        return json_ld.top_level_nodes(self.scripts)
-
-    @cached_property
-    def named_nodes(self) -> dict[str, json_ld.Node]:
-        return json_ld.by_id(self.nodes)
+    def json_ld(self) -> JsonLd:
+        return JsonLd(script.text() for script in self.tree.css('script[type^="application/ld+json" i]'))
 
     @cached_property
     def _base(self) -> str:
@@ -111,6 +102,9 @@ class Document:
 
     def resolve(self, references: Iterable[str]) -> list[str]:
         return [url for text in references if text.strip() and (url := absolute_url(text, self._base))]
+
+    def links(self, selector: str) -> list[str]:
+        return self.resolve(link.attrs.sget("href") for link in self.tree.css(selector))
 
     def is_elsewhere(self, reference: str) -> bool:
         urls = [] if reference.startswith("#") else self.resolve([reference])
@@ -139,15 +133,10 @@ class Document:
                 if _NOT_CANONICAL.isdisjoint(attributes):
                     yield attributes.get("href") or ""
 
-    def image(self) -> str | None:
-        return next(iter(self.images()), None)
-
     def images(self) -> list[str]:
         """The pictures that the page offers for previews. The likeliest comes first."""
-        images = self.meta("og:image", "og:image:url", "twitter:image") + [
-            json_ld.text_of(node.get("image"), "url", self.named_nodes)
-            for node in json_ld.article_nodes(self.nodes)
-        ]
+        images = self.meta("og:image", "og:image:url", "twitter:image")
+        images += (text_of(node.get("image"), "url", self.json_ld.by_id) for node in self.json_ld.articles)
         # A theme that joins the site's address to a missing value names one of the site's folders.
         here = host_of(self.url)
         return [url for url in self.resolve(images) if not (url.endswith("/") and host_of(url) == here)]

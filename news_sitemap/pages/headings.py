@@ -3,15 +3,13 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, takewhile
-from typing import TYPE_CHECKING
+
+from selectolax.lexbor import LexborNode
 
 from ..values.headlines import cuts
 from ..values.html import ancestors, is_prose, link_of, visible_text
 from ..values.text import letters
 from .document import Document
-
-if TYPE_CHECKING:
-    from selectolax.lexbor import LexborNode
 
 _MAX_HEADINGS = 200
 _TITLES = 'h2, h3, h4, [itemprop~="headline"], body :is([class*="title" i], [class*="headline" i], #title)'
@@ -22,7 +20,7 @@ _MAX_DATELINE = 120  # A longer paragraph is the story's text, and its `<time>` 
 _MAX_PARTS = 10
 
 
-def h1s(document: Document) -> Iterator[tuple["LexborNode", str]]:
+def h1s(document: Document) -> Iterator[tuple[LexborNode, str]]:
     """Each H1 that is shown, with its text. A masthead that links to the home page is left out."""
     return _shown(document, "h1")
 
@@ -39,7 +37,7 @@ def _possible_headlines(document: Document) -> Iterator[str]:
     yield from (text for _, text in _shown(document, _TITLES))
 
 
-def _heads_a_section(h1: "LexborNode") -> bool:
+def _heads_a_section(h1: LexborNode) -> bool:
     """Whether the H1 stands inside the story's text, and not above it."""
     if not h1.parent or h1.parent.tag in ("header", "hgroup"):
         return False
@@ -110,7 +108,7 @@ def own_time(document: Document) -> str:
     return found[0] if found and not is_a_list else ""
 
 
-def _story(document: Document) -> "LexborNode | None":
+def _story(document: Document) -> LexborNode | None:
     """The one `<article>`, or else `<main>`, that holds the page's H1. A teaser's H1 leads elsewhere."""
     own = [h1 for h1, _ in h1s(document) if not document.is_elsewhere(link_of(h1))]
     for tag in ("article", "main"):
@@ -120,7 +118,7 @@ def _story(document: Document) -> "LexborNode | None":
     return None
 
 
-def _is_dateline(time: "LexborNode") -> bool:
+def _is_dateline(time: LexborNode) -> bool:
     parent = time.parent or time
     before = time.prev
     if before and not before.text().strip():
@@ -145,7 +143,7 @@ def top_headings(document: Document, site_names: Collection[str]) -> list[str]:
     return list(texts("h1")) or [text for selector in lower for text in islice(texts(selector), 1)]
 
 
-def _shown(document: Document, selector: str) -> Iterator[tuple["LexborNode", str]]:
+def _shown(document: Document, selector: str) -> Iterator[tuple[LexborNode, str]]:
     names = {letters(name) for name in document.meta("og:site_name")}
     for node in document.tree.css(selector)[:_MAX_HEADINGS]:
         if node.tag != "h1" and node.css_first("p ~ p"):

@@ -5,26 +5,20 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, time, tzinfo
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from ..values.dates import is_stamped_utc, read_date
+from selectolax.lexbor import LexborNode
+
+from ..values.dates import is_stamped_utc, is_year_one, read_date
 from ..values.errors import BadValue
 from ..values.html import ancestors, first_h1, link_of, plain_text, visible_text, without_entities
 from ..values.text import as_list, clean, letters
-from ..values.urls import host_of, same_page
-from . import json_ld
+from ..values.urls import host_of
 from .document import Document
 from .headings import h1s, own_time
-
-if TYPE_CHECKING:
-    from selectolax.lexbor import LexborNode
+from .json_ld import Node, is_article_type, text_of
 
 _MAX_PUBLISHERS = 20
-
-
-class StatedDate(NamedTuple):
-    text: str
-    by_material: bool = False
 
 
 class Stated(NamedTuple):
@@ -45,50 +39,44 @@ class Post(NamedTuple):
     tags: list[str]
 
 
-def readable(stated: Iterable[StatedDate], zone: tzinfo | None) -> list[date]:
-    """Those that can be read. `zone` is the one that the user gave."""
-    values = []
-    for text, by_material in stated:
-        with suppress(BadValue):
-            value = read_date(text, zone)
-            # Material prints `08:00` and `08:00Z` alike. If the user gave a zone, we assume `08:00`.
-            if by_material and zone and isinstance(value, datetime) and is_stamped_utc(value):
-                value = value.replace(tzinfo=None if value.time() == time() else zone)
-            if value.year > 1:  # Hugo gives the year 1 to a page with no date.
-                values.append(value)
-    return values
-
-
 class Metadata:
-    """Each value is read when it is first asked for. Whatever the page does not state is empty."""
+    """Whatever the page does not state is empty. A date that cannot be read is left out."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
+    def __init__(self, document: Document, zone: tzinfo | None = None) -> None:
+        """`zone` is the one that the user gave."""
+        self.document, self._zone = document, zone
         self.post = _read_post(document)
-        self.categories = document.meta("article:section") + (self.post.categories if self.post else [])
-        self.tags = document.meta("article:tag") + (self.post.tags if self.post else [])
-        self.generator = " ".join(document.meta("generator")).lower()
+        tag = document.tree.css_first("title:not(svg title)")
+        self.title = clean(tag.text()) if tag else ""
+        # A theme and a plugin may each write an `og:title`.
+        self.titles = [text for text in (*map(clean, document.meta("og:title")[:2]), self.title) if text]
 
-    @cached_property
-    def dates(self) -> list[StatedDate]:
+    @property
+    def dates(self) -> list[date]:
         """The dates of publication. Only a page that describes itself as an article has any."""
-        in_post = self.post.created if self.post else ""
-        return self._stated("datePublished", "article:published_time", in_post)
+        return self._read(self._published) + self._read_in_post(self.post.created if self.post else "")
 
     @property
-    def updates(self) -> list[StatedDate]:
-        return self._stated("dateModified", "article:modified_time", self.post.updated if self.post else "")
+    def bad_date(self) -> str:
+        """The date of publication as it is written, if none can be read."""
+        written = [] if self.dates else [*self._published, self.post.created if self.post else ""]
+        return next((text for text in written if text and not is_year_one(text)), "")
 
     @property
-    def weak_dates(self) -> list[StatedDate]:
+    def updates(self) -> list[date]:
+        stated = self._read(self._stated("dateModified", "article:modified_time"))
+        return stated + self._read_in_post(self.post.updated if self.post else "")
+
+    @property
+    def weak_dates(self) -> list[date]:
         """`dateCreated`, and the page's own `<time>`. Neither says that it is the date of publication."""
-        shown = own_time(self.document)
-        return self._stated("dateCreated") + ([StatedDate(shown)] if shown else [])
+        return self._read([*self._stated("dateCreated"), own_time(self.document)])
 
     @property
-    def page_dates(self) -> list[StatedDate]:
-        pages = (node for node in self.document.nodes if "WebPage" in as_list(node.get("@type")))
-        return [StatedDate(text) for node in pages if (text := json_ld.text_of(node.get("datePublished")))]
+    def page_dates(self) -> list[date]:
+        """Those that the JSON-LD gives to a WebPage, which need not be an article."""
+        pages = (node for node in self.document.json_ld.nodes if "WebPage" in as_list(node.get("@type")))
+        return self._read(text_of(node.get("datePublished")) for node in pages)
 
     @property
     def is_article(self) -> bool:
@@ -110,63 +98,62 @@ class Metadata:
         return [text for _, text in h1s(self.document)]
 
     @cached_property
-    def title(self) -> str:
-        tag = self.document.tree.css_first("title:not(svg title)")
-        return clean(tag.text()) if tag else ""
-
-    @cached_property
-    def titles(self) -> list[str]:
-        """`og:title`, which a theme and a plugin may each write, and then `<title>`."""
-        return [text for text in (*map(clean, self.document.meta("og:title")[:2]), self.title) if text]
-
-    @cached_property
     def name(self) -> Stated:
         document = self.document
         if (names := document.meta("og:site_name")) and "://" not in names[0]:
             return Stated(without_entities(names[0]), "og:site_name")
-        for node in (self._article, *document.nodes[:_MAX_PUBLISHERS]):
-            name = json_ld.text_of(node.get("publisher"), "name", document.named_nodes)
+        for node in (self._article, *document.json_ld.nodes[:_MAX_PUBLISHERS]):
+            name = text_of(node.get("publisher"), "name", document.json_ld.by_id)
             if name and "://" not in name:
-                author = json_ld.text_of(node.get("author"), "name", document.named_nodes)
+                author = text_of(node.get("author"), "name", document.json_ld.by_id)
                 return Stated(plain_text(name), "the publisher in the JSON-LD", is_author=name == author)
         logo = document.tree.css_first(".md-logo[title]")  # Material's.
         return Stated(plain_text(logo.attrs.sget("title")), "the page header") if logo else Stated()
 
-    @property
-    def broken_json_ld(self) -> bool:
-        return None in self.document.scripts
+    @cached_property
+    def _published(self) -> list[str]:
+        return self._stated("datePublished", "article:published_time")
 
-    def _stated(self, key: str, meta_name: str = "", in_post: str = "") -> list[StatedDate]:
-        in_microdata = _properties(self._item, f'[itemprop~="{key}" i]') if self._item else []
-        texts = [
-            json_ld.text_of(self._article.get(key)),
-            *self.document.meta(meta_name)[:1],
-            *map(_value_of, in_microdata[:1]),
-        ]
-        stated = [*map(StatedDate, texts), StatedDate(in_post, by_material=True)]
-        return [each for each in stated if each.text]
+    def _stated(self, key: str, meta_name: str = "") -> list[str]:
+        """A property's text in the JSON-LD, in a meta tag, and in the microdata."""
+        texts = [text_of(self._article.get(key)), *self.document.meta(meta_name)[:1]]
+        for tag in _properties(self._item, f'[itemprop~="{key}" i]')[:1] if self._item else ():
+            texts.append(clean(tag.attrs.sget("datetime") or tag.attrs.sget("content") or tag.text()))
+        return texts
+
+    def _read(self, texts: Iterable[str]) -> list[date]:
+        values = []
+        for text in filter(None, texts):
+            with suppress(BadValue):
+                values.append(read_date(text, self._zone))
+        return [value for value in values if value.year > 1]  # Hugo gives the year 1 to a page with no date.
+
+    def _read_in_post(self, text: str) -> list[date]:
+        """Material prints `08:00` and `08:00Z` alike. If the user gave a zone, we assume `08:00`."""
+        values = self._read([text])
+        if self._zone and values and isinstance(value := values[0], datetime) and is_stamped_utc(value):
+            return [value.replace(tzinfo=None if value.time() == time() else self._zone)]
+        return values
 
     @cached_property
-    def _article(self) -> json_ld.Node:
-        articles = json_ld.article_nodes(self.document.nodes)
+    def _article(self) -> Node:
+        articles = self.document.json_ld.articles
         return _own_node(articles, self.document, self.headings, self.titles) if articles else {}
 
     @cached_property
-    def _item(self) -> "LexborNode | None":
+    def _item(self) -> LexborNode | None:
         return _own_item(self.document)
 
 
-def _own_node(
-    articles: list[json_ld.Node], document: Document, headings: list[str], titles: list[str]
-) -> json_ld.Node:
+def _own_node(articles: list[Node], document: Document, headings: list[str], titles: list[str]) -> Node:
     """The node that is about this page. The nodes of a listing are about other pages."""
     headlines = {letters(_headline(node, headings)) for node in articles} - {""}
     # A theme and a plugin may each describe the article, one with the site's name after the headline.
     shortest = min(headlines, key=len, default="")
     just_one = all(headline.startswith(shortest) for headline in headlines)
 
-    def is_own(node: json_ld.Node) -> bool:
-        url = json_ld.text_of(node.get("url") or node.get("mainEntityOfPage") or node.get("@id"), "@id")
+    def is_own(node: Node) -> bool:
+        url = text_of(node.get("url") or node.get("mainEntityOfPage") or node.get("@id"), "@id")
         if url and not document.is_elsewhere(url):
             return True
         headline = letters(_headline(node, headings))
@@ -185,14 +172,14 @@ def _names_a_neighbour(reference: str, document: Document) -> bool:
     return any(host_of(url) == host_of(document.url) for url in urls) and not document.is_above(reference)
 
 
-def _headline(node: json_ld.Node, shown: list[str]) -> str:
+def _headline(node: Node, shown: list[str]) -> str:
     """Some generators write the headline as HTML, and some as text. The page's headings tell which."""
-    written = clean(json_ld.text_of(node.get("headline")))
+    written = clean(text_of(node.get("headline")))
     as_text = without_entities(written)
     return as_text if as_text in shown or not re.search(r"(?i)</[a-z]|<br", written) else plain_text(written)
 
 
-def _own_item(document: Document) -> "LexborNode | None":
+def _own_item(document: Document) -> LexborNode | None:
     """The microdata's dated article. A page with several is a listing, unless just one holds an H1."""
     dated = document.tree.css('[itemprop~="datePublished" i], [itemprop~="dateCreated" i]')
     items = {item.mem_id: item for tag in dated if (item := _article_of(tag, document))}
@@ -202,40 +189,30 @@ def _own_item(document: Document) -> "LexborNode | None":
     return found[0] if len(found) == 1 else None
 
 
-def _article_of(tag: "LexborNode", document: Document) -> "LexborNode | None":
+def _article_of(tag: LexborNode, document: Document) -> LexborNode | None:
     """Many Hexo themes give the `<article>` no type, and say what the page is only in `og:type`."""
     item = _scope_of(tag)
-    if item and _has_type(item, document):
+    if item and item.attrs.sget("itemtype"):
         return item if _is_article(item) else None
     articles = (parent for parent in ancestors(tag) if parent.tag == "article")
     return next(articles, None) if document.kind == "article" else None
 
 
-def _has_type(item: "LexborNode", document: Document) -> bool:
-    """A theme may put the page's own address where the type belongs, and that is no type."""
-    kind = item.attrs.sget("itemtype")
-    return bool(kind) and not any(same_page(url, document.url) for url in document.resolve([kind]))
-
-
-def _value_of(tag: "LexborNode") -> str:
-    return clean(tag.attrs.sget("datetime") or tag.attrs.sget("content") or tag.text())
-
-
-def _scope_of(node: "LexborNode") -> "LexborNode | None":
+def _scope_of(node: LexborNode) -> LexborNode | None:
     return next((parent for parent in ancestors(node) if "itemscope" in parent.attrs), None)
 
 
-def _properties(item: "LexborNode", selector: str) -> "list[LexborNode]":
+def _properties(item: LexborNode, selector: str) -> list[LexborNode]:
     """The item's own properties. Those of an item inside it, such as its author, are left out."""
     inner = {node.mem_id for node in item.css("[itemscope]")} - {item.mem_id}
     return [tag for tag in item.css(selector) if (_scope_of(tag) or item).mem_id not in inner]
 
 
-def _is_article(item: "LexborNode") -> bool:
-    return json_ld.is_article_type(item.attrs.sget("itemtype"))
+def _is_article(item: LexborNode) -> bool:
+    return is_article_type(item.attrs.sget("itemtype"))
 
 
-def _is_teaser(item: "LexborNode", document: Document) -> bool:
+def _is_teaser(item: LexborNode, document: Document) -> bool:
     """Whether the item stands for another page: it is part of a list, or its headline leads away."""
     outer = _scope_of(item)
     if outer and (_is_article(outer) or outer.attrs.sget("itemtype").endswith(("ItemList", "ListItem"))):

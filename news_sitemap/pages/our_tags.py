@@ -22,20 +22,9 @@ _TOKEN = r"""(?isx)
     | <!--(?:-?>|.*?--!?>) | <(?:!(?!--)|\?xml)[^>]*>
     | <(?P<name> /?[a-z][^\s/>]*+ ) (?P<attributes> (?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|(?!["'])))*+ )>
 """
-_RAW_TEXT = ("title", "style", "noscript", "noframes", "textarea")  # What is inside these is not markup.
-_IN_HEAD = (
-    "html",
-    "head",
-    "meta",
-    "link",
-    "base",
-    "title",
-    "style",
-    "script",
-    "noscript",
-    "noframes",
-    "template",
-)
+_TEXT_IN_HEAD = ("title", "style", "noscript", "noframes")
+_RAW_TEXT = (*_TEXT_IN_HEAD, "textarea")  # What is inside these is not markup.
+_IN_HEAD = ("html", "head", "meta", "link", "base", "script", "template", *_TEXT_IN_HEAD)
 _IGNORED_END_TAGS = ("/meta", "/link", "/base")
 
 

@@ -65,15 +65,23 @@ def never_news(source: str) -> str:
     return next((what for what, pattern in _NEVER_NEWS.items() if pattern.search(source.lower())), "")
 
 
-class Home(NamedTuple):
+class Home:
     """What the home page says about the whole site."""
 
-    addresses: Sequence[Stated] = ()
-    feeds: Sequence[str] = ()  # The sources of those that it links to.
-    name: Stated = Stated()
-    language: str = ""
-    title: str = ""
-    headings: Sequence[str] = ()
+    def __init__(self, document: Document, source: str, files: Files) -> None:
+        metadata = Metadata(document)
+        self.language, self.title, self.headings = document.language, metadata.title, metadata.headings
+        name = metadata.name
+        self.name = name._replace(where=f"{name.where} of {source}") if name.text else name
+        stated = [(url, "the canonical link") for url in document.page().canonicals]
+        stated += [(url, "og:url") for url in document.resolve(document.meta("og:url"))]
+        self.addresses = [
+            Stated(root, f"{where} of {source}")
+            for url, where in stated
+            if host_of(url) != host_of(UNKNOWN_ROOT) and (root := _root(url, source, files))
+        ]
+        urls = document.links(_FEED_LINKS)[:_MAX_TRIES]
+        self.feeds = [feed for url in urls if (feed := files.find_ending(decode_path(path_of(url))))]
 
 
 def read_home(files: Files) -> Home:
@@ -83,28 +91,9 @@ def read_home(files: Files) -> Home:
             document = files.document(HOME, UNKNOWN_ROOT)
             for target in document.page().redirects[:1]:
                 if source := files.find_ending(decode_path(path_of(target))):
-                    return _home(files.document(source, UNKNOWN_ROOT), source, files)
-            return _home(document, HOME, files)
-    return Home()
-
-
-def _home(document: Document, source: str, files: Files) -> Home:
-    metadata = Metadata(document)
-    stated = [(url, "the canonical link") for url in document.page().canonicals]
-    stated += [(url, "og:url") for url in document.resolve(document.meta("og:url"))]
-    feeds = document.resolve(link.attrs.sget("href") for link in document.tree.css(_FEED_LINKS)[:_MAX_TRIES])
-    return Home(
-        addresses=[
-            Stated(root, f"{where} of {source}")
-            for url, where in stated
-            if host_of(url) != host_of(UNKNOWN_ROOT) and (root := _root(url, source, files))
-        ],
-        feeds=[feed for url in feeds if (feed := files.find_ending(decode_path(path_of(url))))],
-        name=metadata.name._replace(where=f"{metadata.name.where} of {source}"),
-        language=document.language,
-        title=metadata.title,
-        headings=metadata.headings,
-    )
+                    return Home(files.document(source, UNKNOWN_ROOT), source, files)
+            return Home(document, HOME, files)
+    return Home(Document(b"", UNKNOWN_ROOT), HOME, files)  # An empty page states nothing.
 
 
 def _root(url: str, source: str, files: Files) -> str | None:
@@ -156,7 +145,8 @@ def find_feeds(files: Files, home: Home, given: Sequence[str]) -> tuple[list[Fee
     sources = [source for source in found if not re.search(_NOT_OF_STORIES, source)] + list(given)
     sources.sort(key=lambda source: bool(_section_of(source)))
     # Quarto and Nikola can name the feed of the listing `sport.html` after it.
-    of_listings = [source for source in files if "/" not in source and _page_beside(source) in files]
+    at_the_top = (source for source in files if source.endswith(".xml") and "/" not in source)
+    of_listings = [source for source in at_the_top if source.removesuffix(".xml") + ".html" in files]
     feeds: list[FeedFile] = []
     warnings = []
     for source in dict.fromkeys(sources + of_listings):
@@ -191,21 +181,12 @@ def _usual_feeds(files: Files) -> Iterator[str]:
     yield from filter(usual.fullmatch, files)
 
 
-def _page_beside(source: str) -> str:
-    return source.removesuffix(".xml") + ".html" if source.endswith(".xml") else ""
-
-
 class FeedEntry(NamedTuple):
     """What one feed says about one built page."""
 
     file: FeedFile
     item: Item
-    published: date | None
-    updated: date | None  # Only where the feed states no date of publication.
-
-    @property
-    def any_date(self) -> date | None:
-        return self.published or self.updated
+    any_date: date | None  # That of publication, or that of its update if the item states no other.
 
 
 class Feeds:
@@ -219,15 +200,11 @@ class Feeds:
         self.pages: dict[str, dict[str, FeedEntry]] = {}  # By the feed's source, and then by the page's.
         self.entries: dict[str, list[FeedEntry]] = {}  # By the page's source.
         self.dead: list[FeedEntry] = []  # Each links to this site, but to no file.
-        self._bad_dates: list[str] = []
+        self.warnings: list[str] = []
         for file in feeds:
             self._add(file)
-
-    @property
-    def warnings(self) -> list[str]:
-        more = len(self._bad_dates) - _MAX_WARNINGS
-        rest = [f"and {more:,} more dates in feeds cannot be read"] if more > 0 else []
-        return self._bad_dates[:_MAX_WARNINGS] + rest
+        if (more := len(self.warnings) - _MAX_WARNINGS) > 0:
+            self.warnings[_MAX_WARNINGS:] = [f"and {more:,} more dates in feeds cannot be read"]
 
     def page_at(self, link: str, file: FeedFile) -> str | None:
         """The page that a link in this feed leads to."""
@@ -260,9 +237,8 @@ class Feeds:
             except BadValue:
                 value, what = None, source or f"the item {quoted(item.title)}"
                 problem = f"the feed {file.source} dates {what} {quoted(text)}, which cannot be read"
-                self._bad_dates.append(f"{problem}; have it write dates like 2026-03-10T08:00:00-03:00")
-            published, updated = (value, None) if item.published else (None, value)
-            entry = FeedEntry(file, item, published, updated)
+                self.warnings.append(f"{problem}; have it write dates like 2026-03-10T08:00:00-03:00")
+            entry = FeedEntry(file, item, value)
             if not source:
                 paths = self._paths(item.links[0], file) if item.links else []
                 if paths and not any(map(self._files.find, paths)):

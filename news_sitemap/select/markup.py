@@ -105,7 +105,7 @@ def _website(context: Context) -> tuple[str, dict[str, Any]]:
 
 
 def _unless_described(website: dict[str, Any], page: PageFile) -> list[dict[str, Any]]:
-    types = (str(name) for node in page.head.nodes for name in as_list(node.get("@type")))
+    types = (str(name) for node in page.head.json_ld.nodes for name in as_list(node.get("@type")))
     return [] if any(re.split("[/:]", name)[-1] == "WebSite" for name in types) else [website]
 
 
@@ -146,7 +146,7 @@ def _article_type(word: str | None) -> str | None:
 
 def _describes_an_article(page: PageFile) -> bool:
     """Microdata counts only with a headline, because some themes put an empty Article on every page."""
-    if json_ld.article_nodes(page.head.nodes):
+    if page.head.json_ld.articles:
         return True
     text = page.own.replace(b"\0", b"").lower()  # Without its zeros, UTF-16 can be searched too.
     if b"itemtype" not in text or b"headline" not in text:

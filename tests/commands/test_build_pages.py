@@ -28,7 +28,6 @@ from hypothesis import strategies as st
 from news_sitemap.built.dates import glance
 from news_sitemap.pages.document import Document
 from news_sitemap.pages.metadata import Metadata
-from news_sitemap.values.dates import read_date
 
 TEASER = item('<h2><a href="/b/">Other</a></h2>', "2026-06-15")
 UNTYPED = f'<article><time itemprop="datePublished" datetime="{DATE}"></time></article>'
@@ -45,8 +44,6 @@ ARTICLES = {
         STORY | {"mainEntityOfPage": URL, "datePublished": "2026-06-15 09:00:00 +0200 CEST"}
     ),
     "microdata with no type": meta("og:type", "article") + UNTYPED,
-    "the page's address as a type": meta("og:type", "article")
-    + UNTYPED.replace("<article", f'<article itemscope itemtype="{URL}a.html"'),
     "microdata with a prefix": item().replace("http://schema.org/", "schema:"),
     "capitals and no quotes": f"<META CONTENT={DATE} NAME=article:published_time>",
 }
@@ -139,6 +136,7 @@ OWN_TIMES = {
     "in the only article below the H1": f"<main>{HEAD}<article>{TIME}</article></main>",
     "after an update": f"<article>{HEAD}Updated {shown(OLD)}, written {TIME}</article>",
     "after a card": f"<article><h1><a href=/b/>Fair</a></h1>{shown(OLD)}</article><main>{HEAD}{TIME}</main>",
+    "after a link that Prettier wrapped": f'<a href="/"\n>Home</a\n><article>{HEAD}{TIME}</article>',
     "in words": f"<article>{HEAD}{shown('June 15, 2026 09:00 +0200')}</article>",
     "dateCreated": script({"@type": "Article", "dateCreated": DATE}) + HEAD,
 }
@@ -358,8 +356,7 @@ STATEMENTS = st.tuples(
 def test_a_glance_never_makes_a_page_older_than_it_is(statements):
     pieces = (markup.format(day.replace(year=2024).strftime(form)) for markup, day, form in statements)
     html = "".join(pieces).encode()
-    has_date, day = glance(html)
-    metadata = Metadata(Document(html, URL))
-    for text, _ in metadata.dates + metadata.weak_dates:
-        assert has_date
-        assert day is None or day >= read_date(text).date()
+    day, metadata = glance(html), Metadata(Document(html, URL))
+    for value in metadata.dates + metadata.weak_dates:
+        assert day is not None
+        assert day >= value.date()

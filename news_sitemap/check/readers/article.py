@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...pages import json_ld
 from ...pages.document import Pointer
 from ...pages.headings import top_headings
-from ...pages.metadata import Metadata, readable
+from ...pages.metadata import Metadata
 from ...pages.robots import CRAWLERS, RobotsTxt, forbids_indexing
 from ...values.errors import BadValue
 from ...values.text import letters
@@ -105,7 +105,7 @@ def read_article(source: Source, url: str, name: str, now: float) -> ArticlePage
     except BadValue as error:
         raise Unreadable(str(error)) from None
     page, metadata = document.page(), Metadata(document)
-    articles = json_ld.article_nodes(document.nodes)
+    articles = document.json_ld.articles
     headers = [rules for header in served.robots_headers if (rules := _rules_for_google(header))]
     forbidding = (f"X-Robots-Tag: {rules}" for rules in headers if forbids_indexing(rules, now))
     all_rules = ",".join(document.meta(*CRAWLERS) + headers).lower()
@@ -115,7 +115,7 @@ def read_article(source: Source, url: str, name: str, now: float) -> ArticlePage
         Pointer("the canonical Link header is", each) for each in document.resolve(served.canonicals)
     ]
     headings = top_headings(document, {letters(name), letters(metadata.name.text)})
-    authors = (json_ld.text_of(node.get("author"), "name", document.named_nodes) for node in articles)
+    authors = (json_ld.text_of(node.get("author"), "name", document.json_ld.by_id) for node in articles)
     return ArticlePage(
         url=url,
         noindex=page.noindex(now) or next(forbidding, ""),
@@ -125,8 +125,8 @@ def read_article(source: Source, url: str, name: str, now: float) -> ArticlePage
         has_own_text=not page.encrypted and not any(map(document.is_elsewhere, page.redirects)),
         headlines=[text for text in (metadata.headline, *metadata.headings, *headings) if text],
         titles=metadata.titles,
-        dates=readable(metadata.dates, None),
-        weak_dates=readable(metadata.weak_dates, None),
+        dates=metadata.dates,
+        weak_dates=metadata.weak_dates,
         markup_dates=[
             MarkupDates(json_ld.text_of(node.get("datePublished")), json_ld.text_of(node.get("dateModified")))
             for node in articles
@@ -136,8 +136,8 @@ def read_article(source: Source, url: str, name: str, now: float) -> ArticlePage
         has_author=bool(
             any(authors) or document.meta("author", "article:author") or document.tree.css_first(_AUTHOR)
         ),
-        has_image=bool(document.image() or document.tree.css_first('[itemprop~="image" i]')),
-        has_broken_json_ld=metadata.broken_json_ld,
+        has_image=bool(document.images() or document.tree.css_first('[itemprop~="image" i]')),
+        has_broken_json_ld=document.json_ld.is_broken,
     )
 
 

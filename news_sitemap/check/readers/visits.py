@@ -10,10 +10,9 @@ from functools import cache, lru_cache
 
 from ... import Options
 from ...built.dates import instant
-from ...built.facts import Facts
 from ...built.folder import Folder
 from ...built.held_back import HeldBack, parent
-from ...built.site import BuiltSite
+from ...built.site import BuiltSite, Facts
 from ...pages.document import Document
 from ...pages.feeds import could_be_feed
 from ...pages.files import HOME, Files, is_page
