@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from ..model.article import Article, Candidate, LeftOut, Verdict
@@ -13,8 +13,18 @@ from ..values.errors import BadValue
 from ..values.headlines import title_text
 from ..values.text import as_boolean, as_list, is_scalar, quoted, unquoted
 
+_CANONICAL_KEYS = ("canonical", "canonical_url", "external_canonical")
+MAX_LENGTH = 64 * 1024
+_BOUNDARY = r"(?m)^(?:-{3,}|\.{3})[ \t]*\r?$"
+# An opening line that is nearly right: after a comment, too short, turned into a dash, or TOML's `+++`.
+_NEAR_OPENING = r"(?s)(?:<!--.*?-->\s*)?+(?:[-+]{2,}+|-*+[–—][-–—]*+)[ \t]*\r?\n"
+_KEY_AND_TEXT = r"(?m)^[ \t]*([\w-]+)[ \t]*[:=：](.*)"
+_FIX = "write `key: value` lines, indent with spaces, and put values that hold ': ' in quotes"
+
 
 class FrontMatter:
+    """The keys count in any spelling, and the values as people type them."""
+
     def __init__(self, *layers: Mapping[Any, object], problem: str = "") -> None:
         """A later layer adds to an earlier list or mapping, and replaces any other value.
 
@@ -38,10 +48,6 @@ class FrontMatter:
                 return value
         return None
 
-    def has_any(self, keys: frozenset[str]) -> bool:
-        """Whether it has one of these keys, which come from `key_set`."""
-        return not keys.isdisjoint(self._values)
-
     def nested(self, dotted_key: str) -> object:
         """The value under a key such as `story.published`."""
         first, *rest = dotted_key.split(".")
@@ -58,21 +64,12 @@ class FrontMatter:
         return value if event == "created" else None
 
     def flag(self, key: str) -> bool | None:
-        """None if the key is absent, or if its value is not a boolean, which `flag_problem` reports."""
+        """None if the key is absent, or if its value is not a boolean."""
         value = self.get(key)
         try:
             return None if value is None else as_boolean(value)
         except BadValue:
             return None
-
-    def flag_problem(self) -> str:
-        for key in ("news_sitemap", "draft", "noindex"):
-            try:
-                if (value := self.get(key)) is not None:
-                    as_boolean(value)
-            except BadValue as error:
-                return f"{key}: {error}"
-        return ""
 
     def texts(self, *keys: str) -> list[str]:
         """Every value under the keys, whether written alone or in a list."""
@@ -85,34 +82,22 @@ class FrontMatter:
         return whole + [unquoted(part) for text in whole for part in re.split(r"[,;，、\[\]]", text)]
 
 
-def key_set(*keys: str) -> frozenset[str]:
-    return frozenset(map(_fold, keys))
-
-
 @lru_cache(maxsize=512)
 def _fold(key: Hashable) -> str:
     """`News-Sitemap`, `news sitemap` and `newsSitemap` all mean `news_sitemap`."""
     return re.sub(r"[-_\s]", "", str(key).lower())
 
 
-_CANONICAL_KEYS = ("canonical", "canonical_url", "external_canonical")
-_RULE_KEYS = key_set("draft", "password", "noindex", "max-image-preview", *CRAWLERS, *_CANONICAL_KEYS)
-
-
 class FrontMatterCandidate(Candidate):
     """A subclass defines `read_front_matter`, and its `load` returns `self.describe(...)`."""
-
-    _front_matter: FrontMatter | None = None
 
     @abstractmethod
     def read_front_matter(self) -> FrontMatter:
         """It is called at most once, and only if the article is needed."""
 
-    @property
+    @cached_property
     def front_matter(self) -> FrontMatter:
-        if self._front_matter is None:
-            self._front_matter = self.read_front_matter()
-        return self._front_matter
+        return self.read_front_matter()
 
     @property
     def tags(self) -> Sequence[str]:
@@ -143,11 +128,11 @@ class FrontMatterCandidate(Candidate):
 
         `title_html` is the title as the generator shows it. `language` serves if the front matter has none.
         """
-        front_matter, reasons = self.front_matter, list(left_out)
-        if front_matter.has_any(_RULE_KEYS):  # Most articles have none of them.
-            reasons += _reasons(front_matter)
-            fields |= {"robots": _robots(front_matter), "canonicals": _canonicals(front_matter)}
-        if problem := front_matter.problem or front_matter.flag_problem():
+        front_matter = self.front_matter
+        reasons = [*left_out, *_reasons(front_matter)]
+        fields["robots"] = [*fields.get("robots", ()), *_robots(front_matter)]
+        fields["canonicals"] = [*fields.get("canonicals", ()), *_canonicals(front_matter)]
+        if problem := front_matter.problem or _bad_flag(front_matter):
             reasons.append(LeftOut(Verdict.BAD_FRONT_MATTER, problem, warns=True))
         try:
             title = "" if self.only_url else title_text(title_html)
@@ -163,6 +148,39 @@ class FrontMatterCandidate(Candidate):
             left_out=reasons,
             **fields,
         )
+
+
+def _reasons(front_matter: FrontMatter) -> Iterator[LeftOut]:
+    if front_matter.flag("draft"):
+        yield LeftOut(Verdict.DRAFT, "draft: true")
+    if front_matter.texts("password"):
+        yield LeftOut(Verdict.PROTECTED, "it has a password")
+    if front_matter.flag("noindex"):
+        yield LeftOut(Verdict.NOINDEX, "noindex: true")
+
+
+def _bad_flag(front_matter: FrontMatter) -> str:
+    for key in ("news_sitemap", "draft", "noindex"):
+        if (value := front_matter.get(key)) is not None and front_matter.flag(key) is None:
+            return f"{key}: {quoted(value)} is not a boolean; write true or false"
+    return ""
+
+
+def _robots(front_matter: FrontMatter) -> list[tuple[str, str]]:
+    found = [("robots", f"max-image-preview:{size}") for size in front_matter.texts("max-image-preview")]
+    for crawler in CRAWLERS:
+        # YAML reads a rule that has a value, such as `max-image-preview: none`, as a mapping.
+        mappings = (each for each in as_list(front_matter.get(crawler)) if isinstance(each, Mapping))
+        with_values = [f"{name}:{as_text(value)}" for each in mappings for name, value in each.items()]
+        if rules := front_matter.texts(crawler) + with_values:
+            found.append((crawler, ", ".join(rules)))
+    return found
+
+
+def _canonicals(front_matter: FrontMatter) -> list[str]:
+    # `canonical: true` is a theme's switch, and names no page.
+    keys = [key for key in _CANONICAL_KEYS if front_matter.flag(key) is None]
+    return [text for text in front_matter.texts(*keys) if text.lower() not in ("none", "null")]
 
 
 def as_text(value: object) -> str:
@@ -181,42 +199,6 @@ def as_date(value: object) -> date | str:
     if len(items := as_list(value)) == 1:
         value = items[0]
     return value if isinstance(value, date) else as_text(value)
-
-
-def _reasons(front_matter: FrontMatter) -> Iterator[LeftOut]:
-    if front_matter.flag("draft"):
-        yield LeftOut(Verdict.DRAFT, "draft: true")
-    if front_matter.texts("password"):
-        yield LeftOut(Verdict.PROTECTED, "it has a password")
-    if front_matter.flag("noindex"):
-        yield LeftOut(Verdict.NOINDEX, "noindex: true")
-
-
-def _robots(front_matter: FrontMatter) -> list[tuple[str, str]]:
-    found = [("robots", f"max-image-preview:{size}") for size in front_matter.texts("max-image-preview")]
-    for crawler in CRAWLERS:
-        # YAML reads a rule that has a value, such as `max-image-preview: none`, as a mapping.
-        mappings = (each for each in as_list(front_matter.get(crawler)) if isinstance(each, Mapping))
-        with_values = [f"{name}:{as_text(value)}" for each in mappings for name, value in each.items()]
-        if rules := front_matter.texts(crawler) + with_values:
-            found.append((crawler, ", ".join(rules)))
-    return found
-
-
-def _canonicals(front_matter: FrontMatter) -> list[str]:
-    # `canonical: true` is a theme's switch, and names no page.
-    keys = [
-        key for key in _CANONICAL_KEYS if front_matter.get(key) is not None and front_matter.flag(key) is None
-    ]
-    return [text for text in front_matter.texts(*keys) if text.lower() not in ("none", "null")]
-
-
-MAX_LENGTH = 64 * 1024
-_BOUNDARY = r"(?m)^(?:-{3,}|\.{3})[ \t]*\r?$"
-# An opening line that is nearly right: after a comment, too short, turned into a dash, or TOML's `+++`.
-_NEAR_OPENING = r"(?s)(?:<!--.*?-->\s*)?+(?:[-+]{2,}+|-*+[–—][-–—]*+)[ \t]*\r?\n"
-_KEY_AND_TEXT = r"(?m)^[ \t]*([\w-]+)[ \t]*[:=：](.*)"
-_FIX = "write `key: value` lines, indent with spaces, and put values that hold ': ' in quotes"
 
 
 class Recovered(NamedTuple):
@@ -239,17 +221,13 @@ def recover_front_matter(source: str) -> Recovered | None:
         block, body = handler.split(text)
     except ValueError:
         block = re.split(r"\n\s*\n", text[opening.end() :][:MAX_LENGTH].strip(), maxsplit=1)[0]
-        return Recovered(_salvage(block)[0], "the front matter must open the file, between two lines of ---")
+        return _salvage(block, "the front matter must open the file, between two lines of ---")
     if len(block) > MAX_LENGTH:
-        problem = f"the front matter is over {MAX_LENGTH // 1024} KiB; shorten it"
-        return Recovered(_salvage(block[:MAX_LENGTH])[0], problem)
-    if isinstance(values := _load(block), dict):
-        return Recovered(values, body=body)
-    values, bad_line = _salvage(block)
-    return Recovered(values, f"the front matter is not YAML{bad_line}, so it was ignored; {_FIX}")
+        return _salvage(block[:MAX_LENGTH], f"the front matter is over {MAX_LENGTH // 1024} KiB; shorten it")
+    return Recovered(values, body=body) if isinstance(values := _load(block), dict) else _salvage(block)
 
 
-def _salvage(block: str) -> tuple[dict[Any, Any], str]:
+def _salvage(block: str, problem: str = "") -> Recovered:
     """Reads each key alone. One bad line must not hide that the page is old, or opted out."""
     values: dict[Any, Any] = {}
     bad_line = ""
@@ -257,10 +235,10 @@ def _salvage(block: str) -> tuple[dict[Any, Any], str]:
         if isinstance(read := _load(chunk), dict):
             values |= read
         elif lines := re.findall(_KEY_AND_TEXT, chunk):
-            as_text = _load(chunk, as_text=True)
-            values |= as_text if isinstance(as_text, dict) else {key: text.strip() for key, text in lines}
+            read = _load(chunk, as_text=True)
+            values |= read if isinstance(read, dict) else {key: text.strip() for key, text in lines}
             bad_line = bad_line or f" at {quoted(chunk.strip().splitlines()[0])}"
-    return values, bad_line
+    return Recovered(values, problem or f"the front matter is not YAML{bad_line}, so it was ignored; {_FIX}")
 
 
 def _load(text: str, *, as_text: bool = False) -> object:

@@ -18,6 +18,8 @@ from ..values.urls import (
 )
 from .front_matter import FrontMatter, FrontMatterCandidate
 
+_IMAGE_KEYS = ("image", "images", "cover", "cover_image", "featured_image", "og_image")
+
 
 class PageAddress(NamedTuple):
     url: str
@@ -28,7 +30,7 @@ class PageAddress(NamedTuple):
 def page_address(link: str, file: str, site_url: str) -> PageAddress:
     """`link` is the page's URL as the user set it, and `file` its path below the output folder."""
     path = link or without_index(file)
-    is_absolute = (":" in path or "//" in path) and bool(re.match(r"(?i)//|[a-z]+://|mailto:", path))
+    is_absolute = re.match(r"(?i)//|[a-z]+://|mailto:", path)
     if path.startswith("/") and not is_absolute:
         path = path[1:] if file.startswith(path[1:]) else in_site(path, site_url)
     if file in (files := files_serving(path)):
@@ -38,9 +40,6 @@ def page_address(link: str, file: str, site_url: str) -> PageAddress:
         return PageAddress(path, None)
     below = path_below(url, site_url)
     return PageAddress(url, None if below is None else files_serving(below))
-
-
-_KEYS = ("image", "images", "cover", "cover_image", "featured_image", "og_image")
 
 
 def lead_image(
@@ -53,7 +52,7 @@ def lead_image(
 
     `key` is tried before the usual keys.
     """
-    values = map(candidate.front_matter.nested, (key, *_KEYS) if key else _KEYS)
+    values = map(candidate.front_matter.nested, (key, *_IMAGE_KEYS) if key else _IMAGE_KEYS)
     paths = filter(None, (_first_path(value) for value in values if value))
     return next(filter(None, (_url_of(path, candidate, site_url, url_of) for path in paths)), None)
 
@@ -76,8 +75,7 @@ def _url_of(
 
 def _first_path(value: object) -> str:
     first = as_list(value)[0]
-    texts = FrontMatter(first if isinstance(first, Mapping) else {"url": first}).texts(
-        "url", "src", "path", "image"
-    )
+    fields = FrontMatter(first if isinstance(first, Mapping) else {"url": first})
+    texts = fields.texts("url", "src", "path", "image")
     # A comma alone may be a part of a URL, as in `w_800,h_600`.
     return unquoted(re.split(r",\s", texts[0])[0]) if texts else ""

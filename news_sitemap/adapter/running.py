@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from ..model.article import Article, Candidate, Site
 from ..model.options import Options
 from ..model.plan import Plan
-from ..output.report import Report, doubtful_language, summary, verdict_lines
+from ..output.report import Report, doubtful_language, job_summary, summary, verdict_lines
 from ..output.writing import write
 from ..select.planning import plan
 from ..values.errors import BadValue, NewsSitemapError
@@ -23,8 +24,11 @@ def run(articles: Iterable[Article | Candidate], site: Site, options: Options) -
     """
     if not options.enabled or not site_root(site.url):
         write(Plan(site, replace(options, enabled=False)))
-        return Report([], [_no_site_url(site)] if options.enabled else [])
-    explain = explain_is_set() or options.explain
+        problem = f"is {quoted(site.url)}" if site.url else "is not set"
+        fix = "set it to the site's full address, like https://news.example"
+        warning = f"no news sitemap was written, because {site.setting_name('url')} {problem}; {fix}"
+        return Report([], [warning] if options.enabled else [])
+    explain = _explain_is_set() or options.explain
     result = plan(articles, site, options, now=read_clock())
     notes, warnings = write(result)
     notes += [*verdict_lines(result, explain=explain), *result.notes, *doubtful_language(result)]
@@ -32,18 +36,10 @@ def run(articles: Iterable[Article | Candidate], site: Site, options: Options) -
     return Report([*notes, summary(result)], [*result.warnings, *warnings])
 
 
-def _no_site_url(site: Site) -> str:
-    problem = f"is {quoted(site.url)}" if site.url else "is not set"
-    fix = "set it to the site's full address, like https://news.example"
-    return f"no news sitemap was written, because {site.setting_name('url')} {problem}; {fix}"
-
-
 def _add_to_job_summary(result: Plan) -> list[str]:
     """A failure here is only a note, because the news must not wait for a table."""
     if not (path := os.environ.get("GITHUB_STEP_SUMMARY")):
         return []
-    from ..output.report import job_summary
-
     try:
         with open(path, "a", encoding="utf-8") as stream:
             stream.write(job_summary(result))
@@ -60,16 +56,14 @@ def read_clock(flag: str | None = None) -> datetime:
     name, text = ("--now", flag) if flag else ("NEWS_SITEMAP_NOW", os.environ.get("NEWS_SITEMAP_NOW"))
     if not text:
         return datetime.now(UTC)
-    try:
+    with suppress(ValueError):
         now = datetime.fromisoformat(text.strip().upper())
         if now.tzinfo and 1900 < now.year < 9000:
             return now.astimezone(UTC)
-    except ValueError:
-        pass
     raise NewsSitemapError(f"{name}: {quoted(text)} is not an instant; write it like 2026-03-10T12:00:00Z")
 
 
-def explain_is_set() -> bool:
+def _explain_is_set() -> bool:
     try:
         return as_boolean(os.environ.get("NEWS_SITEMAP_EXPLAIN") or False)
     except BadValue as error:

@@ -1,11 +1,11 @@
 """What a program tells the core about its site and its articles, and the verdicts that articles get."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, tzinfo
 from enum import StrEnum
-from os import PathLike
 from typing import NamedTuple
 
 from ..pages.document import Page
@@ -41,6 +41,9 @@ class LeftOut(NamedTuple):
     warns: bool = False  # True for a mistake. A warning fails a strict build, so routine reasons never warn.
     recent: bool = False  # True if it gets a line whatever its date, because it looks like a fresh story.
 
+    def adding(self, clause: str) -> "LeftOut":
+        return self._replace(detail=self.detail + clause)
+
 
 class Author(NamedTuple):
     name: str
@@ -63,7 +66,7 @@ class Article:
     image: str | None = None  # Absolute, or relative to the site's URL.
     source: str = ""  # Its path below the content folder, with slashes. Reports and path rules use it.
     # The built page's file, or a page already read. With None, the tests of the page are skipped.
-    page: str | PathLike[str] | Page | None = None
+    page: str | os.PathLike[str] | Page | None = None
     news_sitemap: bool | None = None  # False leaves it out. True overrides `include` and `exclude`.
     robots: Sequence[tuple[str, str]] = ()  # The author's rules, such as ("googlebot-news", "noindex").
     canonicals: Sequence[str] = ()  # The canonical URLs that the author named, as they were written.
@@ -75,6 +78,11 @@ class Article:
     schema_type: str | None = "NewsArticle"  # With None, or no kind of Article, its page gets no JSON-LD.
     text_html: str = ""  # The story's own text. Its first picture serves if nothing names a lead image.
 
+    @property
+    def file(self) -> str:
+        """The path of its built page. It is empty if there is none, or if the page was given already read."""
+        return os.fspath(self.page) if isinstance(self.page, str | os.PathLike) else ""
+
 
 @dataclass(frozen=True)
 class Site:
@@ -84,7 +92,7 @@ class Site:
     name: str = ""
     language: str | None = None
     timezone: tzinfo | None = None  # The zone of dates that have no offset.
-    folder: str | PathLike[str] | None = None  # The built site, with its robots.txt and its home page.
+    folder: str | os.PathLike[str] | None = None  # The built site, with its robots.txt and its home page.
     content_folder: str = ""  # The name of the folder that holds the sources, such as "content".
     public_url: str | None = None  # Where the site will be, while `url` is a preview's address.
     links_robots_txt: bool = False  # The generator itself links the output's robots.txt to its source.

@@ -1,8 +1,9 @@
-"""The one schema of options and its parser, for both plugins and `news-sitemap build`."""
+"""The options of both plugins and `news-sitemap build`: their checks, their one schema, and the filters."""
 
 import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import Field, dataclass, field, fields
 from datetime import UTC, date, datetime, tzinfo
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -20,99 +21,12 @@ if TYPE_CHECKING:
 
 # Each kind of rule, and what one rule of that kind is called.
 RULES = {"paths": "path", "categories": "category", "tags": "tag"}
+_KEEP_EXPIRED = ("never", "if_empty", "always")
+_MKDOCS_ONLY = "applies to MkDocs only; remove it"
+_PLUGINS_ONLY = "applies to the Pelican and MkDocs plugins only; remove it"
 
 Rules = Mapping[str, Sequence[str]]
-
-
-class FilterRule(NamedTuple):
-    kind: str
-    text: str
-
-    def __str__(self) -> str:
-        return f"{self.kind}: {self.text}"
-
-
-class PageRule(str):
-    """A path rule that also matches the path of a source's built page, as the command's flags do."""
-
-
-class Filter:
-    """Rules that `checked_rules` returned, ready to be matched."""
-
-    def __init__(self, rules: Rules) -> None:
-        self.paths = rules.get("paths", ())
-        # The two kinds are matched apart, so that a `!` in a flag cannot undo a rule of the site's own.
-        kinds = (
-            [rule for rule in self.paths if not isinstance(rule, PageRule)],
-            [rule for rule in self.paths if isinstance(rule, PageRule)],
-        )
-        self._specs = [(patterns, _compile(patterns)) for patterns in kinds if patterns]
-        self._terms = {
-            kind: {folded(term): term for term in terms} for kind, terms in rules.items() if kind != "paths"
-        }
-
-    def match(self, candidate: Candidate) -> FilterRule | None:
-        """The first rule that matches. Tags and categories are read only if a rule needs them."""
-        if rule := self.match_path(candidate):
-            return rule
-        for kind, wanted in self._terms.items():
-            for term in candidate.tags if kind == "tags" else candidate.categories:
-                if text := wanted.get(folded(str(term))):
-                    return FilterRule(kind, text)
-        return None
-
-    def match_path(self, candidate: Candidate) -> FilterRule | None:
-        for patterns, spec in self._specs:
-            built = [candidate.built_path] if isinstance(patterns[0], PageRule) else []
-            results = (spec.check_file(_composed(path)) for path in (*built, *candidate.paths))
-            # The first path that any pattern speaks of decides.
-            result = next((each for each in results if each.include is not None), None)
-            if result and result.include:
-                return FilterRule("paths", patterns[result.index or 0])
-        return None
-
-
-def checked_rules(value: object) -> Rules | None:
-    """Returns None if there is no rule, so that an `include` left blank does not empty the sitemap."""
-    if not isinstance(value, Mapping):
-        raise BadValue(f"{quoted(value)} is not a mapping; give any of {', '.join(RULES)}, each a list")
-    problems = [f"{quoted(key)} is not a rule{did_you_mean(key, RULES)}" for key in value if key not in RULES]
-    rules: dict[str, list[str]] = {}
-    for kind in RULES:
-        items = as_list(value.get(kind))
-        if not all(is_scalar(item) and not isinstance(item, bool) and str(item).strip() for item in items):
-            problems.append(f"{kind} must be a list of text with no blanks, not {quoted(value[kind])}")
-        elif items:
-            rules[kind] = [item if isinstance(item, PageRule) else str(item).strip() for item in items]
-    try:
-        Filter(rules)
-    except BadValue as error:
-        problems.append(str(error))
-    if problems:
-        raise BadValue(" | ".join(problems))
-    return rules or None
-
-
-def _composed(path: str) -> str:
-    """macOS may store `é` as two characters."""
-    return normalize("NFC", path)
-
-
-def _compile(patterns: Sequence[str]) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
-
-    for pattern in patterns:
-        if re.search(r"\\(?:\w|$)", pattern):
-            raise BadValue(f"paths: {quoted(pattern)} has a backslash; separate folders with /")
-    try:
-        # `./a` is a natural way to write `/a`, and gitignore would match nothing with it.
-        return GitIgnoreSpec.from_lines(re.sub(r"^(!?)\./", r"\1/", _composed(line)) for line in patterns)
-    except (ValueError, re.error) as error:
-        raise BadValue(f"paths: {quoted(patterns)} must be gitignore patterns ({error})") from None
-
-
 Problem = tuple[str, str]  # The key of an option, and what is wrong with it.
-_KEEP_EXPIRED = ("never", "if_empty", "always")
 
 
 def _text(value: object) -> str:
@@ -147,11 +61,9 @@ def _language(value: object) -> str:
 
 
 def _hours(value: object) -> float:
-    try:
+    with suppress(ValueError):
         if 1 <= (hours := float(_text(value))) <= MAX_AGE_HOURS:
             return hours
-    except ValueError:
-        pass
     raise BadValue(f"{quoted(value)} is not a number from 1 to {MAX_AGE_HOURS}")
 
 
@@ -185,22 +97,37 @@ def _timezone(value: object) -> tzinfo:
 
 def _date_format(value: object) -> str:
     pattern, sample = _text(value), datetime(2026, 11, 23, 8, tzinfo=UTC)
-    try:
+    with suppress(ValueError, re.error):
         written = sample.strftime(pattern)
         if "26" in written and datetime.strptime(written, pattern).date() == date(2026, 11, 23):
             return pattern
-    except (ValueError, re.error):
-        pass
     raise BadValue(f"{quoted(value)} is not a strptime pattern with a year, month and day, like %d/%m/%Y")
+
+
+def checked_rules(value: object) -> Rules | None:
+    """Returns None if there is no rule, so that an `include` left blank does not empty the sitemap."""
+    if not isinstance(value, Mapping):
+        raise BadValue(f"{quoted(value)} is not a mapping; give any of {', '.join(RULES)}, each a list")
+    problems = [f"{quoted(key)} is not a rule{did_you_mean(key, RULES)}" for key in value if key not in RULES]
+    rules: dict[str, list[str]] = {}
+    for kind in RULES:
+        items = as_list(value.get(kind))
+        if not all(is_scalar(item) and not isinstance(item, bool) and str(item).strip() for item in items):
+            problems.append(f"{kind} must be a list of text with no blanks, not {quoted(value[kind])}")
+        elif items:
+            rules[kind] = [item if isinstance(item, PageRule) else str(item).strip() for item in items]
+    try:
+        Filter(rules)
+    except BadValue as error:
+        problems.append(str(error))
+    if problems:
+        raise BadValue(" | ".join(problems))
+    return rules or None
 
 
 def _option(default: object, check: Callable[[object], object], about: str, **refusals: str) -> Any:
     """`check` returns a value in its normal form. `refusals` says why an interface lacks the option."""
     return field(default=default, metadata={"check": check, "about": about, "refusals": refusals})
-
-
-_MKDOCS_ONLY = "applies to MkDocs only; remove it"
-_PLUGINS_ONLY = "applies to the Pelican and MkDocs plugins only; remove it"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -241,7 +168,7 @@ class Options:
     date_format: str | None = _option(None, _date_format, "A strptime pattern.", build=_PLUGINS_ONLY)
 
     def __post_init__(self) -> None:
-        values, problems = _checked(vars(self), fields(self))
+        values, problems = _checked(vars(self))
         _refuse(problems, "Options")
         for name, value in values.items():
             object.__setattr__(self, name, value)
@@ -249,6 +176,17 @@ class Options:
     @property
     def zone(self) -> tzinfo | None:
         return self.timezone if isinstance(self.timezone, tzinfo) else None
+
+    def name_in(self, language: str | None, site_name: str) -> str:
+        """The publication's name in a language. `publication_name` wins over the site's name."""
+        given = self.publication_name
+        if isinstance(given, str):
+            return given
+        if given and language:
+            with suppress(BadValue):
+                if name := given.get(language_tag(language)) or given.get(language_code(language)):
+                    return name
+        return publication_name(site_name)
 
 
 def schema(interface: str = "") -> list[Field[Any]]:
@@ -258,11 +196,8 @@ def schema(interface: str = "") -> list[Field[Any]]:
 
 def parse_options(given: Mapping[Any, object], interface: str = "") -> tuple[Options, list[Problem]]:
     """The options in a user's settings, and every problem with them. A bad value keeps its default."""
-    refusals = {option.name: option.metadata["refusals"].get(interface) for option in fields(Options)}
-    refused = [(key, refusal) for key in given if (refusal := refusals.get(key))]
-    rest = {key: value for key, value in given.items() if not refusals.get(key)}
-    values, problems = _checked(rest, schema(interface))
-    return Options(**values), refused + problems
+    values, problems = _checked(given, interface)
+    return Options(**values), problems
 
 
 def require_options(given: object, interface: str = "", where: str = "options") -> Options:
@@ -274,16 +209,17 @@ def require_options(given: object, interface: str = "", where: str = "options") 
     return options
 
 
-def _checked(
-    given: Mapping[Any, object], options: Sequence[Field[Any]]
-) -> tuple[dict[str, Any], list[Problem]]:
-    known = {option.name: option for option in options}
+def _checked(given: Mapping[Any, object], interface: str = "") -> tuple[dict[str, Any], list[Problem]]:
+    options = {option.name: option for option in fields(Options)}
     values, problems = {}, []
     for key, value in given.items():
         try:
-            if not (option := known.get(key)):
+            if not (option := options.get(key)):
+                known = [each.name for each in schema(interface)]
                 nearest = did_you_mean(key, known) or f"; the options are {', '.join(known)}"
                 raise BadValue(f"not an option{nearest}")
+            if refusal := option.metadata["refusals"].get(interface):
+                raise BadValue(refusal)
             values[key] = option.default if value is None else option.metadata["check"](value)
         except BadValue as error:
             problems.append((str(key), str(error)))
@@ -293,3 +229,64 @@ def _checked(
 def _refuse(problems: list[Problem], where: str) -> None:
     if problems:
         raise NewsSitemapError("\n".join(f"{where}: {key}: {message}" for key, message in problems))
+
+
+class FilterRule(NamedTuple):
+    kind: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.text}"
+
+
+class PageRule(str):
+    """A path rule that also matches the path of a source's built page, as the command's flags do."""
+
+
+class Filter:
+    """Rules that `checked_rules` returned, ready to be matched."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.paths = rules.get("paths", ())
+        # The two kinds are matched apart, so that a `!` in a flag cannot undo a rule of the site's own.
+        own = [rule for rule in self.paths if not isinstance(rule, PageRule)]
+        from_flags = [rule for rule in self.paths if isinstance(rule, PageRule)]
+        self._specs = [(patterns, _compile(patterns)) for patterns in (own, from_flags) if patterns]
+        self._terms = {
+            kind: {folded(term): term for term in terms} for kind, terms in rules.items() if kind != "paths"
+        }
+
+    def match(self, candidate: Candidate) -> FilterRule | None:
+        """The first rule that matches. Tags and categories are read only if a rule needs them."""
+        if rule := self.match_path(candidate):
+            return rule
+        for kind, wanted in self._terms.items():
+            for term in candidate.tags if kind == "tags" else candidate.categories:
+                if text := wanted.get(folded(str(term))):
+                    return FilterRule(kind, text)
+        return None
+
+    def match_path(self, candidate: Candidate) -> FilterRule | None:
+        for patterns, spec in self._specs:
+            built = [candidate.built_path] if isinstance(patterns[0], PageRule) else []
+            # macOS may store `é` as two characters, so paths and patterns are both composed.
+            results = (spec.check_file(normalize("NFC", path)) for path in (*built, *candidate.paths))
+            # The first path that any pattern speaks of decides.
+            result = next((each for each in results if each.include is not None), None)
+            if result and result.include:
+                return FilterRule("paths", patterns[result.index or 0])
+        return None
+
+
+def _compile(patterns: Sequence[str]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    for pattern in patterns:
+        if re.search(r"\\(?:\w|$)", pattern):
+            raise BadValue(f"paths: {quoted(pattern)} has a backslash; separate folders with /")
+    # `./a` is a natural way to write `/a`, and gitignore would match nothing with it.
+    lines = [re.sub(r"^(!?)\./", r"\1/", normalize("NFC", pattern)) for pattern in patterns]
+    try:
+        return GitIgnoreSpec.from_lines(lines)
+    except (ValueError, re.error) as error:
+        raise BadValue(f"paths: {quoted(patterns)} must be gitignore patterns ({error})") from None

@@ -11,7 +11,7 @@ import stat
 import sys
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from html import unescape
 from importlib import import_module
 from itertools import count
@@ -27,7 +27,12 @@ CSS_MARK = "/* news-sitemap */"
 # A build that is killed can leave a part that no index names. This second comment lets us know it again.
 PART_MARK = "<!-- part {} of an index -->"
 _MARKED = rf"(?:\xef\xbb\xbf)?(?:<\?xml[^>]*\?>\s*{XML_MARK}|{re.escape(CSS_MARK)})".encode()
-_MAX_READ = 2**18
+_MAX_INDEX_BYTES = 2**18
+_TEMPORARY = ".news-sitemap-tmp-"
+_LOCK_WAIT_SECONDS = 3
+_ABANDONED_SECONDS = 3600
+# Each module has `compress` and `decompress`. If a plugin of this build wrote a `.br`, brotli is installed.
+_MODULES = {".gz": "gzip", ".br": "brotli"}
 
 
 class Existing(NamedTuple):
@@ -50,14 +55,14 @@ def existing_files(folder: Path, filename: str) -> Existing:
     path = folder / filename
     if not is_inside(path.parent, folder) or not path.parent.is_dir():
         return Existing([], b"")
-    start = read_if_ours(path)
-    names = [name for name in (filename, stylesheet_name(filename)) if read_if_ours(folder / name, 200)]
+    start = read_if_ours(path, _MAX_INDEX_BYTES)
+    names = [name for name in (filename, stylesheet_name(filename)) if read_if_ours(folder / name)]
     locs = re.findall(rb"<sitemap>\s*<loc>([^<]*)", start)
     in_index = {decode_path(unescape(loc.decode(errors="replace")).rpartition("/")[2]) for loc in locs}
     parts = []
     for number in count(1):
         name = part_name(filename, number)
-        part, is_named = read_if_ours(folder / name, 200), posixpath.basename(name) in in_index
+        part, is_named = read_if_ours(folder / name), posixpath.basename(name) in in_index
         if part and (is_named or PART_MARK.format(number).encode() in part):
             parts.append(name)
         elif not is_named:
@@ -65,7 +70,7 @@ def existing_files(folder: Path, filename: str) -> Existing:
     return Existing(names + parts[::-1], start)
 
 
-def read_if_ours(path: Path, size: int = _MAX_READ) -> bytes:
+def read_if_ours(path: Path, size: int = 200) -> bytes:
     """The start of a file that has our mark. For any other path, the result is empty."""
     if os.path.islink(path) or not os.path.isfile(path) or not os.access(path, os.R_OK):
         return b""
@@ -78,20 +83,15 @@ def is_inside(path: Path, folder: Path) -> bool:
     return path == folder or Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
-_TEMPORARY = ".news-sitemap-tmp-"
-_LOCK_WAIT_SECONDS = 3
-_ABANDONED_SECONDS = 3600
-
-
 def replace(files: Mapping[Path, bytes], staging: Path, times: Mapping[Path, int]) -> None:
     """Writes all the files into `staging`, and then moves them into place in the order given.
 
-    A full disk therefore changes nothing. A file keeps the mode and the group of the one that it replaces.
-    `times` gives some files a modification time, in nanoseconds.
+    A full disk therefore changes nothing. A file keeps the mode and the group of the one that it replaces,
+    and its compressed copies are kept in step. `times` gives some files a modification time, in nanoseconds.
     """
     staged: dict[Path, str] = {}
     try:
-        for path, content in files.items():
+        for path, content in _with_compressed_copies(files):
             with explaining_errors(path):
                 staged[path] = f"{staging}/{_TEMPORARY}{os.urandom(8).hex()}"
                 # `tempfile` would make a file that only its owner can read.
@@ -100,7 +100,7 @@ def replace(files: Mapping[Path, bytes], staging: Path, times: Mapping[Path, int
                 _copy_permissions(path, staged[path])
                 if path in times:
                     os.utime(staged[path], ns=(times[path], times[path]))
-        for path in files:
+        for path in list(staged):
             with explaining_errors(path):
                 # If the path is a link, this replaces the link and not the source file behind it.
                 os.replace(staged[path], path)
@@ -123,8 +123,25 @@ def _copy_permissions(old: Path, new: str) -> None:
 
 
 def remove(path: Path) -> None:
-    with explaining_errors(path):
-        path.unlink(missing_ok=True)
+    for file in (*_compressed_copies(path), path):
+        with explaining_errors(file):
+            file.unlink(missing_ok=True)
+
+
+def _with_compressed_copies(files: Mapping[Path, bytes]) -> Iterator[tuple[Path, bytes]]:
+    for path, content in files.items():
+        yield path, content
+        for copy in _compressed_copies(path):
+            yield copy, import_module(_MODULES[copy.suffix]).compress(content)
+
+
+def _compressed_copies(path: Path) -> Iterator[Path]:
+    """The exact copies of a file. A `.gz` that holds anything else is the user's, and is left alone."""
+    for suffix, module in _MODULES.items():
+        if os.path.isfile(copy := f"{path}{suffix}"):
+            with suppress(Exception):  # Each library has errors of its own for data that it cannot read.
+                if import_module(module).decompress(Path(copy).read_bytes()) == path.read_bytes():
+                    yield Path(copy)
 
 
 @contextmanager
@@ -133,47 +150,29 @@ def taking_turns(folder: Path) -> Iterator[None]:
 
     It also removes the temporary files that a killed build left there.
     """
-    with _lock(folder) as is_alone:
+    with ExitStack() as at_the_end:
+        is_alone = _lock(folder, at_the_end)
         with suppress(OSError):
-            for name in os.listdir(folder):
-                if name.startswith(_TEMPORARY) and _is_abandoned(folder / name, is_alone):
-                    os.unlink(folder / name)
+            for file in (folder / name for name in os.listdir(folder) if name.startswith(_TEMPORARY)):
+                if is_alone or time.time() - file.lstat().st_mtime > _ABANDONED_SECONDS:
+                    file.unlink()
         yield
 
 
-def _is_abandoned(temporary: Path, is_alone: bool) -> bool:
-    # A name of another form comes from a build that takes no lock, and which may still be running.
-    if is_alone and re.fullmatch("[0-9a-f]{16}", temporary.name.removeprefix(_TEMPORARY)):
-        return True
-    return time.time() - temporary.lstat().st_mtime > _ABANDONED_SECONDS
+def _lock(folder: Path, at_the_end: ExitStack) -> bool:
+    """Returns whether the lock is held. The news does not wait long for another build, which may hang."""
+    if sys.platform != "win32":  # Windows has no lock for a folder, and nor have some network disks.
+        import fcntl
 
-
-@contextmanager
-def _lock(folder: Path) -> Iterator[bool]:
-    """Yields whether the lock is held. Windows and some network disks have no lock for a folder."""
-    if sys.platform == "win32" or not os.access(folder, os.R_OK):
-        yield False
-        return
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        yield _wait_for_lock(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-def _wait_for_lock(descriptor: int) -> bool:
-    import fcntl
-
-    for _ in range(_LOCK_WAIT_SECONDS * 100):
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            time.sleep(0.01)
-        except OSError:
-            return False
-        else:
-            return True
-    return False  # The news must not wait for a build that hangs.
+        with suppress(OSError):
+            descriptor = os.open(folder, os.O_RDONLY)
+            at_the_end.callback(os.close, descriptor)
+            for _ in range(_LOCK_WAIT_SECONDS * 100):
+                with suppress(BlockingIOError):
+                    fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    return True
+                time.sleep(0.01)
+    return False
 
 
 @contextmanager
@@ -184,30 +183,3 @@ def explaining_errors(path: Path) -> Iterator[None]:
         in_the_way = isinstance(error, FileExistsError | NotADirectoryError)
         fix = "set another filename" if in_the_way else "check the folder's permissions and free space"
         raise NewsSitemapError(f"cannot write {path} ({error.strerror}); {fix}") from None
-
-
-# Each module has `compress` and `decompress`. If a plugin of this build wrote a `.br`, brotli is installed.
-_MODULES = {".gz": "gzip", ".br": "brotli"}
-
-
-def with_compressed_copies(files: Mapping[Path, bytes]) -> dict[Path, bytes]:
-    """Adds a new version of each file's copies."""
-    result = {}
-    for path, content in files.items():
-        result[path] = content
-        for copy in compressed_copies(path):
-            result[copy] = import_module(_MODULES[copy.suffix]).compress(content)
-    return result
-
-
-def compressed_copies(path: Path) -> list[Path]:
-    """The exact copies of a file. A `.gz` that holds anything else is the user's, and is left alone."""
-    found = [Path(f"{path}{suffix}") for suffix in _MODULES if os.path.isfile(f"{path}{suffix}")]
-    return [copy for copy in found if _is_copy(copy, path, _MODULES[copy.suffix])]
-
-
-def _is_copy(copy: Path, original: Path, module: str) -> bool:
-    try:
-        return bool(import_module(module).decompress(copy.read_bytes()) == original.read_bytes())
-    except Exception:  # Each library has errors of its own for data that it cannot read.
-        return False

@@ -17,6 +17,8 @@ from ..values.text import is_in_another_script, printable, quoted
 from ..values.urls import file_url, host_of, is_loopback, path_of
 
 MAX_LEFT_OUT_LINES = 10
+MAX_ROWS = 30  # In each table of a job's summary.
+_MAX_CELL = 300
 
 
 class Report(NamedTuple):
@@ -32,13 +34,8 @@ def verdict_lines(plan: Plan, *, explain: bool) -> list[str]:
         return [_line(each) for each in plan.verdicts]
     # A story that draws a warning has a line already. A draft is meant to be missing, but a scheduled one is
     # named, because a mistyped year would hold it back unnoticed.
-    missing = [
-        each
-        for each in plan.judged
-        if each.recent
-        and not each.warns
-        and (each.waits or each.verdict not in (Verdict.LISTED, Verdict.DRAFT))
-    ]
+    quiet = (each for each in _recent_but_left_out(plan) if not each.warns)
+    missing = [each for each in quiet if each.waits or each.verdict is not Verdict.DRAFT]
     # A long queue of scheduled stories, or of advertisements, must not crowd out a surprise.
     routine = (Verdict.FUTURE, Verdict.DRAFT, Verdict.OPTED_OUT, Verdict.FILTERED)
     missing.sort(key=lambda each: (each.verdict in routine, not each.waits))
@@ -46,6 +43,14 @@ def verdict_lines(plan: Plan, *, explain: bool) -> list[str]:
     if (more := len(missing) - len(lines)) > 0:
         lines.append(f"and {more} more; set NEWS_SITEMAP_EXPLAIN=1 to see them all")
     return lines
+
+
+def _recent_but_left_out(plan: Plan) -> list[Explanation]:
+    return [each for each in plan.judged if each.recent and each.verdict is not Verdict.LISTED]
+
+
+def _line(explanation: Explanation) -> str:
+    return f"{explanation.source}: {explanation.verdict} ({explanation.detail})"
 
 
 def doubtful_language(plan: Plan) -> list[str]:
@@ -80,19 +85,10 @@ def summary(plan: Plan) -> str:
     return "; ".join(clauses)
 
 
-def _line(explanation: Explanation) -> str:
-    return f"{explanation.source}: {explanation.verdict} ({explanation.detail})"
-
-
-MAX_ROWS = 30
-_MAX_CELL = 300
-
-
 def job_summary(plan: Plan) -> str:
     """Only listed stories show their headlines, because the others may be embargoed or private."""
     listed = [(e.news.title, e.published.w3c, e.news.language, e.loc) for e in plan.entries if e.news]
-    missing = [each for each in plan.judged if each.recent and each.verdict is not Verdict.LISTED]
-    missing.sort(key=lambda each: (not each.warns, each.source))
+    missing = sorted(_recent_but_left_out(plan), key=lambda each: (not each.warns, each.source))
     left_out = [(each.source, each.verdict, each.detail) for each in missing]
     blocks = [
         "### News sitemap",

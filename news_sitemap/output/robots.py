@@ -23,53 +23,6 @@ _MANAGED = (
     rb"(?P<before>\r\n|\n|\r|\A(?:\xef\xbb\xbf)?|(?<=[\r\n]))(?:%b|%b)"
     rb"(?:\r\n|\n|\r)Sitemap: (?P<url>\S+)(?P<after>\r\n|\n|\r|\Z)" % (_ADDED, _CREATED)
 )
-
-
-def managed_urls(robots: bytes) -> list[str]:
-    """The URL of each `Sitemap:` line that stands under our comment."""
-    return [_url(line) for line in re.finditer(_MANAGED, robots)]
-
-
-def is_all_ours(robots: bytes) -> bool:
-    """Whether we created the file, and the user has added nothing to it."""
-    return robots.startswith(_CREATED) and not without_lines(robots, managed_urls(robots))
-
-
-def without_lines(robots: bytes, urls: Collection[str]) -> bytes | None:
-    """Removes the managed lines for these URLs. None means that the file itself should go."""
-    rest = robots
-    for line in reversed(list(re.finditer(_MANAGED, robots))):
-        if _url(line) in urls:
-            # A line that was added to a file with no last newline takes its own newline with it.
-            keeps_newline = line["after"] or line.end() < len(rest) or line.start() == 0
-            rest = rest[: line.end("before") if keeps_newline else line.start()] + rest[line.end() :]
-    if not robots.startswith(_CREATED):
-        return rest
-    # If another of our lines is now first, it takes over the comment that lets us remove the whole file.
-    return _CREATED + rest.removeprefix(_ADDED) if rest.startswith(_ADDED) else rest or None
-
-
-def with_line(robots: bytes | None, url: str) -> bytes:
-    """Adds a managed line, unless the file already names the sitemap. Raises `BadValue`."""
-    line = b"Sitemap: " + url.encode()
-    if robots is None:
-        return b"%b\n%b\n" % (_CREATED, line)
-    if robots.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        raise BadValue("it is saved as UTF-16, which crawlers do not read; save it as UTF-8")
-    if url in RobotsTxt(robots).sitemaps:
-        return robots
-    if len(robots) + len(_ADDED) + len(line) + 4 > MAX_ROBOTS_BYTES:
-        raise BadValue(f"crawlers read only its first {MAX_ROBOTS_BYTES // 1024} KiB; shorten it")
-    newline = b"\r\n" if b"\r\n" in robots else b"\n"
-    ours = _ADDED + newline + line
-    # A file with no last newline still has none, so that removing our line restores it exactly.
-    return robots + (ours + newline if robots[-1:] in (b"", b"\n", b"\r") else newline + ours)
-
-
-def _url(line: re.Match[bytes]) -> str:
-    return line["url"].decode(errors="replace")
-
-
 # 2 January 1980, in nanoseconds. A ZIP archive cannot hold a much earlier time.
 _LONG_AGO = 315_619_200 * 10**9
 
@@ -90,7 +43,8 @@ def robots_change(plan: Plan, folder: Path, existing: Existing) -> RobotsChange:
     url = file_url(root, options.filename) if root and wanted else None
     try:
         before = read_robots_txt(folder)
-        if _is_link(path) and not plan.site.links_robots_txt:
+        is_link = path.is_symlink() or (path.is_file() and path.stat().st_nlink > 1)
+        if is_link and not plan.site.links_robots_txt:
             # Writing through the link would change a source. Replacing it would hide later rules.
             is_missing = url and url not in RobotsTxt(before or b"").sitemaps
             note = f"{path} is a link, so it was left alone; add this line to it: Sitemap: {url}"
@@ -98,24 +52,20 @@ def robots_change(plan: Plan, folder: Path, existing: Existing) -> RobotsChange:
         stale, others = _sort_lines(before or b"", url, root, folder, options.filename, existing)
         # Of a longer file only the start was read, so writing it back would lose the rest.
         is_whole = before is not None and len(before) < MAX_ROBOTS_BYTES
-        after = without_lines(before, stale) if before and is_whole else before
+        after = _without_lines(before, stale) if before and is_whole else before
         _, earlier = _sort_lines(plan.site.earlier_robots_txt, url, root, folder, options.filename, existing)
         others = list(dict.fromkeys(earlier + others))
         for each in [*others, url] if url else ():
-            after = with_line(after, each)
+            after = _with_line(after, each)
     except BadValue as error:
         return RobotsChange(Report([], [f"{path} does not announce the sitemap: {error}"] if url else []))
     fix = "if it is left over from an earlier filename, delete that file"
     report = Report([f"robots.txt also announces {other}; {fix}" for other in others if options.enabled], [])
     if after is None:
         return RobotsChange(report, remove=before is not None)
-    if is_all_ours(after):
-        return RobotsChange(report, after)
+    if after.startswith(_CREATED) and not _without_lines(after, _managed_urls(after)):
+        return RobotsChange(report, after)  # We created the file, and the user has added nothing to it.
     return RobotsChange(report, after if after != before else None, path.stat().st_mtime_ns)
-
-
-def _is_link(path: Path) -> bool:
-    return path.is_symlink() or (path.is_file() and path.stat().st_nlink > 1)
 
 
 def _sort_lines(
@@ -126,7 +76,7 @@ def _sort_lines(
     Any other line names somebody else's file, so it is the user's even though it is under our comment.
     """
     stale, others = [], []
-    for written in managed_urls(robots):
+    for written in _managed_urls(robots):
         if written == url or not (named := absolute_url(written)):
             continue
         name, is_here = decode_path(path_of(named))[1:], bool(root) and host_of(named) == host_of(root or "")
@@ -136,7 +86,7 @@ def _sort_lines(
         elif is_here and name.endswith(".xml") and "?" not in named and ".." not in name.split("/"):
             if not os.path.lexists(folder / name):
                 stale.append(written)
-            elif read_if_ours(folder / name, 200):
+            elif read_if_ours(folder / name):
                 others.append(written)
     return stale, others
 
@@ -146,5 +96,45 @@ def _was_built_for(existing: Existing, host: str, *, if_empty: bool) -> bool:
 
     An empty sitemap does not tell, and the answer is then `if_empty`.
     """
-    _, has_loc, rest = existing.start.partition(b"<loc>")
-    return rest.split(b"/", 3)[2:3] == [host.encode()] if has_loc else if_empty and bool(existing.start)
+    first = re.search(rb"<loc>\w+://([^/]*)", existing.start)
+    return first[1] == host.encode() if first else if_empty and bool(existing.start)
+
+
+def _managed_urls(robots: bytes) -> list[str]:
+    """The URL of each `Sitemap:` line that stands under our comment."""
+    return [_url(line) for line in re.finditer(_MANAGED, robots)]
+
+
+def _without_lines(robots: bytes, urls: Collection[str]) -> bytes | None:
+    """Removes the managed lines for these URLs. None means that the file itself should go."""
+    rest = robots
+    for line in reversed(list(re.finditer(_MANAGED, robots))):
+        if _url(line) in urls:
+            # A line that was added to a file with no last newline takes its own newline with it.
+            keeps_newline = line["after"] or line.end() < len(rest) or line.start() == 0
+            rest = rest[: line.end("before") if keeps_newline else line.start()] + rest[line.end() :]
+    if not robots.startswith(_CREATED):
+        return rest
+    # If another of our lines is now first, it takes over the comment that lets us remove the whole file.
+    return _CREATED + rest.removeprefix(_ADDED) if rest.startswith(_ADDED) else rest or None
+
+
+def _with_line(robots: bytes | None, url: str) -> bytes:
+    """Adds a managed line, unless the file already names the sitemap. Raises `BadValue`."""
+    line = b"Sitemap: " + url.encode()
+    if robots is None:
+        return b"%b\n%b\n" % (_CREATED, line)
+    if robots.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        raise BadValue("it is saved as UTF-16, which crawlers do not read; save it as UTF-8")
+    if url in RobotsTxt(robots).sitemaps:
+        return robots
+    if len(robots) + len(_ADDED) + len(line) + 4 > MAX_ROBOTS_BYTES:
+        raise BadValue(f"crawlers read only its first {MAX_ROBOTS_BYTES // 1024} KiB; shorten it")
+    newline = b"\r\n" if b"\r\n" in robots else b"\n"
+    ours = _ADDED + newline + line
+    # A file with no last newline still has none, so that removing our line restores it exactly.
+    return robots + (ours + newline if robots[-1:] in (b"", b"\n", b"\r") else newline + ours)
+
+
+def _url(line: re.Match[bytes]) -> str:
+    return line["url"].decode(errors="replace")

@@ -18,7 +18,6 @@ _STYLESHEET = '\n<?xml-stylesheet type="text/css" href="./{}"?>'
 # This comment is a stored format: `news-sitemap up-to-date` reads it in the live sitemap.
 _UP_TO_DATE = "<!-- up to date until {} -->"
 _FOR_EVER = "the site changes"
-_NO_NEWS = (None, None, None, None)
 
 
 def sitemap_files(plan: Plan) -> dict[str, bytes]:
@@ -41,19 +40,15 @@ def sitemap_files(plan: Plan) -> dict[str, bytes]:
         link = Markup(_STYLESHEET).format(encode_path(posixpath.basename(stylesheet_name(filename))))
 
     def urlset(batch: Sequence[Entry], comment: str = "") -> bytes:
-        urls = ((loc, lastmod, when.w3c, *(news or _NO_NEWS)) for loc, when, lastmod, news in batch)
         template = environment.get_template("urlset.xml.jinja")
-        return template.render(prolog=Markup(_START + comment) + link, urls=urls).encode()
+        return template.render(prolog=Markup(_START + comment) + link, entries=batch).encode()
 
     if len(entries) <= MAX_NEWS_ENTRIES:
         return files | {filename: urlset(entries, _up_to_date_comment(plan))}
-    batches = (
-        entries[start : start + MAX_NEWS_ENTRIES] for start in range(0, len(entries), MAX_NEWS_ENTRIES)
-    )
-    parts = {
-        part_name(filename, number): urlset(batch, "\n" + PART_MARK.format(number))
-        for number, batch in enumerate(batches, 1)
-    }
+    parts = {}
+    for number, start in enumerate(range(0, len(entries), MAX_NEWS_ENTRIES), 1):
+        batch = entries[start : start + MAX_NEWS_ENTRIES]
+        parts[part_name(filename, number)] = urlset(batch, "\n" + PART_MARK.format(number))
     locs = [file_url(plan.site.url, name) for name in parts]
     prolog = Markup(_START + _up_to_date_comment(plan)) + link
     index = environment.get_template("index.xml.jinja").render(prolog=prolog, parts=locs)

@@ -1,5 +1,6 @@
 """Judges the articles together: which keeps a URL, which stay as plain URLs, and what looks mistaken."""
 
+import math
 import os
 import re
 from collections.abc import Iterator
@@ -12,7 +13,14 @@ from ..model.plan import Entry
 from ..values.dates import end_of, published
 from ..values.text import quoted
 from ..values.urls import file_url, folder_of, page_keys, path_below
-from .entries import Age, Context, age_of, news_entry, plain_entry, unwanted
+from .entries import Age, Context, age_of, news_entry, outside_window, plain_entry, unwanted
+
+# In a quiet week, the search for a URL to keep stops after loading so many articles. Otherwise a site
+# whose pages are all hidden from Google, as a preview's are, would read its whole archive on every build.
+MAX_TRIES = 500
+_OTHER_KIND = {"tags": "categories", "categories": "tags"}
+
+Expired = dict[Candidate, date]  # The latest day that each could be dated.
 
 
 class Case(NamedTuple):
@@ -20,11 +28,11 @@ class Case(NamedTuple):
 
     candidate: Candidate
     result: Entry | LeftOut
-    age: Age | None = None  # None if the article was not loaded, or has no date.
+    age: Age = Age()  # It is empty if the article was not loaded, or has no date.
 
     @property
     def is_fresh(self) -> bool:
-        return bool(self.age and self.age.published and not self.age.outside_window)
+        return bool(self.age.published and not self.age.outside_window)
 
     def was(self, verdict: Verdict) -> bool:
         return isinstance(self.result, LeftOut) and self.result.verdict is verdict
@@ -33,39 +41,35 @@ class Case(NamedTuple):
 def judge(candidate: Candidate, context: Context) -> Case:
     if candidate.copy_in:
         return Case(candidate, LeftOut(Verdict.DUPLICATE, f"a fallback copy in the {candidate.copy_in} site"))
-    if candidate.draft and not candidate.is_scheduled:
-        return Case(candidate, candidate.draft)
+    if (draft := candidate.draft) and not candidate.is_scheduled:
+        return Case(candidate, draft)
     if isinstance(article := candidate.article, LeftOut):
-        return _with_unused_date(Case(candidate, candidate.draft or article), context)
+        return Case(candidate, _with_unused_date(draft or article, candidate, context))
     age = age_of(article, context)
-    if candidate.draft:
-        draft = candidate.draft
+    if draft:
         # Pelican publishes a scheduled story under `drafts/`. A preview shows drafts on purpose.
         if _is_public(article) and not context.site.public_url:
-            draft = draft._replace(detail=f"{draft.detail}; its page is already public at {article.url}")
+            draft = draft.adding(f"; its page is already public at {article.url}")
         return Case(candidate, draft, age)  # Its date tells when the sitemap will next change.
     if not (reason := age.outside_window):
-        result = news_entry(candidate, article, age, context, with_image=context.options.images)
-        return Case(candidate, result, age)
+        return Case(candidate, news_entry(candidate, article, age, context), age)
     if reason.verdict is Verdict.FUTURE and _is_public(article):
-        reason = reason._replace(detail=f"{reason.detail}; its page is already public")
-    return _with_unused_date(Case(candidate, reason, age), context)
+        reason = reason.adding("; its page is already public")
+    return Case(candidate, _with_unused_date(reason, candidate, context), age)
 
 
-def _with_unused_date(case: Case, context: Context) -> Case:
+def _with_unused_date(reason: LeftOut, candidate: Candidate, context: Context) -> LeftOut:
     """An editor who sees a fresh date on the page, or in the feed, will look for the story in the sitemap."""
-    for value, clause in case.candidate.unused_dates:
-        when = published(value, context.zone)
-        is_fresh = context.window.until(when) <= 0 and context.window.overdue(when) <= 0
-        if is_fresh and isinstance(reason := case.result, LeftOut):
-            return case._replace(result=reason._replace(detail=f"{reason.detail}; {clause}", recent=True))
-    return case
+    for value, clause in candidate.unused_dates:
+        if not outside_window(published(value, context.zone), context):
+            return reason.adding(f"; {clause}")._replace(recent=True)
+    return reason
 
 
 def _is_public(article: Article) -> bool:
     if any(reason.verdict is Verdict.PROTECTED for reason in article.left_out):
         return False
-    return os.path.isfile(article.page) if isinstance(article.page, str | os.PathLike) else bool(article.page)
+    return os.path.isfile(article.file) if article.file else bool(article.page)
 
 
 def resolve_duplicates(cases: list[Case]) -> list[Case]:
@@ -74,7 +78,7 @@ def resolve_duplicates(cases: list[Case]) -> list[Case]:
     owners: dict[str, str] = {}
     resolved = []
     # An adapter says which source a page was built from. Where nothing says so, the newest story stays.
-    for case in sorted(cases, key=_newest_first):
+    for case in sorted(cases, key=_by_age):
         result, article = case.result, case.candidate.loaded
         if isinstance(result, Entry):
             keys = page_keys(result.loc)
@@ -84,19 +88,13 @@ def resolve_duplicates(cases: list[Case]) -> list[Case]:
                 owners |= dict.fromkeys(keys, case.candidate.source or result.loc)
         elif case.was(Verdict.DUPLICATE) and isinstance(article, Article) and article.page_source in fresh:
             result = result._replace(warns=True)
-        resolved.append(case if result is case.result else case._replace(result=result))
+        resolved.append(Case(case.candidate, result, case.age))
     return resolved
 
 
-def _newest_first(case: Case) -> tuple[float, str]:
-    return -case.age.published.instant if case.age and case.age.published else 0, case.candidate.source
-
-
-# In a quiet week, the search for a URL to keep stops after loading so many articles. Otherwise a site
-# whose pages are all hidden from Google, as a preview's are, would read its whole archive on every build.
-MAX_TRIES = 500
-
-Expired = list[tuple[date, Candidate]]  # Each with the latest day that it could be dated.
+def _by_age(case: Case) -> tuple[float, str]:
+    instant = case.age.published.instant if case.age.published else 0
+    return -instant, case.candidate.source
 
 
 def newest_first(entry: Entry) -> tuple[float, str]:
@@ -112,43 +110,42 @@ def plain_urls(expired: Expired, listed: list[Entry], context: Context) -> dict[
 
 
 def _all_of(expired: Expired, listed: list[Entry], context: Context) -> dict[Candidate, Entry]:
-    found = [(entry, candidate) for _, candidate in expired if (entry := _entry(candidate, context))]
+    found = {candidate: entry for candidate in expired if (entry := _expired_entry(candidate, context))}
     taken, kept = {key for entry in listed for key in page_keys(entry.loc)}, {}
-    for entry, candidate in sorted(found, key=lambda pair: newest_first(pair[0])):
-        if taken.isdisjoint(keys := page_keys(entry.loc)):
+    for candidate in sorted(found, key=lambda each: newest_first(found[each])):
+        if taken.isdisjoint(keys := page_keys(found[candidate].loc)):
             taken |= keys
-            kept[candidate] = entry
+            kept[candidate] = found[candidate]
     return kept
 
 
 def _latest_of(expired: Expired, context: Context) -> dict[Candidate, Entry]:
     """Works back through the days, until no earlier day could hold a later article."""
-    best: tuple[Candidate, Entry] | None = None
-    tries = 0
-    for day, candidate in sorted(expired, key=lambda pair: (pair[0], pair[1].source), reverse=True):
-        if end_of(day) <= best[1].published.instant if best else tries >= MAX_TRIES:
+    found: dict[Candidate, Entry] = {}
+    latest, tries = -math.inf, 0
+    for candidate in sorted(expired, key=lambda each: (expired[each], each.source), reverse=True):
+        if end_of(expired[candidate]) <= latest or (tries >= MAX_TRIES and not found):
             break
-        entry = _entry(candidate, context)
-        tries += candidate.loaded is not None
-        if entry and (not best or newest_first(entry) < newest_first(best[1])):
-            best = candidate, entry
-    return dict([best]) if best else {}
+        if entry := _expired_entry(candidate, context):
+            found[candidate], latest = entry, max(latest, entry.published.instant)
+        if candidate.loaded is not None:
+            tries += 1
+    best = min(found, key=lambda each: newest_first(found[each]), default=None)
+    return {best: found[best]} if best else {}
 
 
-def _entry(candidate: Candidate, context: Context) -> Entry | None:
+def _expired_entry(candidate: Candidate, context: Context) -> Entry | None:
     if unwanted(candidate, context) or not isinstance(article := candidate.article, Article):
         return None
     age = age_of(article, context)
     has_expired = age.outside_window and age.outside_window.verdict is Verdict.EXPIRED
-    return plain_entry(candidate, article, age, context) if has_expired else None
-
-
-_OTHER_KIND = {"tags": "categories", "categories": "tags"}
+    return plain_entry(candidate, age, context) if has_expired else None
 
 
 def mistakes(
     candidates: list[Candidate], cases: list[Case], entries: list[Entry], context: Context
 ) -> Iterator[str]:
+    """Warnings about the settings, where they seem not to do what the user meant."""
     yield from _include_matches_nothing(candidates, cases, context)
     yield from _exclude_nearly_matches(candidates, cases, context)
     sitemap_url = file_url(context.site.url, context.options.filename)
@@ -181,10 +178,8 @@ def _include_matches_nothing(
 def _exclude_nearly_matches(
     candidates: list[Candidate], cases: list[Case], context: Context
 ) -> Iterator[str]:
-    if not context.options.exclude:
-        return
     listed = [c.candidate for c in cases if isinstance(c.result, Entry) and not c.candidate.news_sitemap]
-    for kind, texts in context.options.exclude.items():
+    for kind, texts in (context.options.exclude or {}).items():
         for rule in (FilterRule(kind, text) for text in texts):
             if not listed or not (meant := _likely_meant(rule, context.site.content_folder)):
                 continue

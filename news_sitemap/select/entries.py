@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import datetime, time, tzinfo
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,20 +14,10 @@ from ..pages.document import Page, read_rules
 from ..pages.files import read_robots_txt
 from ..pages.our_tags import PageFile
 from ..pages.robots import RobotsTxt, forbids_indexing, says_noindex
-from ..values.dates import (
-    HOUR,
-    BadDate,
-    Published,
-    Window,
-    duration,
-    end_of,
-    lacks_offset,
-    published,
-    read_date,
-)
+from ..values.dates import BadDate, Published, Window, duration, lacks_offset, published, read_date
 from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import headline, publication_name
-from ..values.languages import language_code, language_tag
+from ..values.languages import language_code
 from ..values.protocol import MAX_URL_LENGTH
 from ..values.urls import (
     absolute_url,
@@ -41,13 +31,16 @@ from ..values.urls import (
 )
 from .images import LeadImages
 
+_ORDER = {verdict: rank for rank, verdict in enumerate(Verdict)}
+
 
 class Context:
+    """What every judgment of one build needs to know."""
+
     def __init__(self, site: Site, options: Options, now: datetime, candidates: list[Candidate]) -> None:
         """`site.url` must be one that `site_root` returned."""
         self.site, self.options = site, options
         self.window = Window(now.timestamp(), options.max_age_hours)
-        self.first_day, self.last_day = self.window.first_day, self.window.last_day
         self.lead_images = LeadImages(site, candidates)
         self.zone = options.zone or site.timezone
         # If the setting is not a language, as Material's `custom` is not, each page's own language serves.
@@ -67,78 +60,10 @@ class Context:
 
 
 class Age(NamedTuple):
-    published: Published | None  # If the date is unclear and old in every reading, the latest reading.
+    published: Published | None = None  # For an unclear date that is old in every reading, the latest one.
     outside_window: LeftOut | None = None  # `expired` or `future`.
     bad_date: LeftOut | None = None
     needs_timezone: bool = False
-
-
-def archive_day(candidate: Candidate, context: Context) -> date | None:
-    """The day of a candidate that is too old to be worth loading, or None if it must be loaded."""
-    latest = None
-    for day in candidate.days:
-        if day < context.first_day:
-            latest = max(day, latest) if latest else day
-        elif day <= context.last_day:
-            return None
-    return latest
-
-
-def archive_detail(day: date, context: Context) -> str:
-    past = context.window.now - context.window.hours * HOUR - end_of(day)
-    days = int(past // (24 * HOUR))
-    return f"at least {days} days past the window" if days > 1 else "past the window"
-
-
-def age_of(article: Article, context: Context) -> Age:
-    zone = article.timezone or context.zone
-    try:
-        value = read_date(article.published, zone, context.options.date_format)
-    except BadDate as error:
-        return _unclear_age(error, article, context)
-    when = published(value, zone)
-    needs_timezone = not zone and lacks_offset(value) and when.day >= context.first_day
-    return Age(when, _outside_window(when, context), None, needs_timezone)
-
-
-def lastmod(article: Article, first: Published, context: Context) -> str | None:
-    """The date of a correction, if it is after the publication and not in the future."""
-    if article.updated is not None:
-        zone = article.timezone or context.zone
-        with suppress(BadDate):  # The entry is right without it.
-            when = published(read_date(article.updated, zone, context.options.date_format), zone)
-            if when.instant > first.instant and context.window.until(when) <= 0:
-                return when.w3c
-    return None
-
-
-def _outside_window(when: Published, context: Context) -> LeftOut | None:
-    if (wait := context.window.until(when)) > 0:
-        return LeftOut(Verdict.FUTURE, f"dated {when.w3c}, {duration(wait)} from now")
-    if (overdue := context.window.overdue(when)) > 0:
-        return LeftOut(Verdict.EXPIRED, f"{duration(overdue)} past the window")
-    return None
-
-
-def _unclear_age(error: BadDate, article: Article, context: Context) -> Age:
-    """An unclear date is a warning only while one of its readings would make the story news."""
-    zone, window = article.timezone or context.zone, context.window
-    spans = [
-        (published(first, zone), published(datetime.combine(last, time.max), zone))
-        for first, last in error.spans
-    ]
-    detail = str(error)
-    if len(spans) > 1 and (option := context.site.setting_name("date_format")):
-        detail += f", or set {option}"
-    current = [first for first, last in spans if window.overdue(last) <= 0]
-    if spans and not current:
-        latest = spans[-1][1]
-        return Age(latest, _outside_window(latest, context), LeftOut(Verdict.BAD_DATE, detail))
-    could_be_news = not spans or any(window.until(first) <= 0 for first in current)
-    return Age(None, None, LeftOut(Verdict.BAD_DATE, detail, warns=could_be_news))
-
-
-_ORDER = {verdict: rank for rank, verdict in enumerate(Verdict)}
 
 
 class Eligible(NamedTuple):
@@ -149,9 +74,112 @@ class Eligible(NamedTuple):
     file: PageFile | None
 
 
-def earliest(reasons: list[LeftOut]) -> LeftOut:
-    """The reason that decides the verdict."""
-    return min(reasons, key=lambda reason: _ORDER[reason.verdict])
+def age_of(article: Article, context: Context) -> Age:
+    zone = article.timezone or context.zone
+    try:
+        value = read_date(article.published, zone, context.options.date_format)
+    except BadDate as error:
+        return _unclear_age(error, zone, context)
+    when = published(value, zone)
+    needs_timezone = not zone and lacks_offset(value) and when.day >= context.window.first_day
+    return Age(when, outside_window(when, context), needs_timezone=needs_timezone)
+
+
+def outside_window(when: Published, context: Context) -> LeftOut | None:
+    if (wait := context.window.until(when)) > 0:
+        return LeftOut(Verdict.FUTURE, f"dated {when.w3c}, {duration(wait)} from now")
+    if (overdue := context.window.overdue(when)) > 0:
+        return LeftOut(Verdict.EXPIRED, f"{duration(overdue)} past the window")
+    return None
+
+
+def _unclear_age(error: BadDate, zone: tzinfo | None, context: Context) -> Age:
+    """An unclear date is a warning only while one of its readings would make the story news."""
+    window = context.window
+    spans = [
+        (published(first, zone), published(datetime.combine(last, time.max), zone))
+        for first, last in error.spans
+    ]
+    detail = str(error)
+    if len(spans) > 1 and (option := context.site.setting_name("date_format")):
+        detail += f", or set {option}"
+    current = [first for first, last in spans if window.overdue(last) <= 0]
+    if spans and not current:
+        _, latest = spans[-1]
+        return Age(latest, outside_window(latest, context), LeftOut(Verdict.BAD_DATE, detail))
+    could_be_news = not spans or any(window.until(first) <= 0 for first in current)
+    return Age(bad_date=LeftOut(Verdict.BAD_DATE, detail, warns=could_be_news))
+
+
+def news_entry(
+    candidate: Candidate, article: Article, age: Age, context: Context, file: PageFile | None = None
+) -> Entry | LeftOut:
+    """The entry that the article would have if it were fresh.
+
+    `file` is its page, if that has been read for its markup. The entry then always has its image.
+    A fault of the whole site, such as having no name, raises `NewsSitemapError`.
+    """
+    eligible = _eligibility(candidate, article, context, file)
+    if not age.published:
+        return _earliest([each for each in (eligible, age.bad_date) if isinstance(each, LeftOut)])
+    if isinstance(eligible, LeftOut):
+        return eligible
+    language = article.language or context.language or _page_language(candidate, eligible, context)
+    try:
+        code = language_code(language)
+    except BadValue as error:
+        return LeftOut(Verdict.BAD_LANGUAGE, str(error), warns=True)
+    site_name = article.site_name or context.site.name
+    if not (name := context.options.name_in(language, site_name)):
+        raise _unstated(candidate, "name for Google News", "publication_name", context)
+    labels = dict.fromkeys((site_name, publication_name(site_name), name))
+    try:
+        title = headline("" if article.title is None else str(article.title), labels)
+    except BadValue as error:
+        return LeftOut(Verdict.BAD_TITLE, str(error), warns=True)
+    image = context.lead_images.of(article, eligible.file) if file or context.options.images else None
+    news = News(name, code, title, image)
+    return Entry(eligible.loc, age.published, _lastmod(article, age.published, context), news)
+
+
+def plain_entry(candidate: Candidate, age: Age, context: Context) -> Entry | None:
+    """The article's URL with no news tags, if nothing but its age keeps it out."""
+    if not age.published or not isinstance(article := candidate.article, Article):
+        return None
+    if isinstance(eligible := _eligibility(candidate, article, context), LeftOut):
+        return None
+    return Entry(eligible.loc, age.published, _lastmod(article, age.published, context), None)
+
+
+def _lastmod(article: Article, first: Published, context: Context) -> str | None:
+    """The date of a correction, if it is after the publication and not in the future."""
+    if article.updated is not None:
+        zone = article.timezone or context.zone
+        with suppress(BadDate):  # The entry is right without it.
+            when = published(read_date(article.updated, zone, context.options.date_format), zone)
+            if when.instant > first.instant and context.window.until(when) <= 0:
+                return when.w3c
+    return None
+
+
+def _page_language(candidate: Candidate, eligible: Eligible, context: Context) -> str:
+    """The page's `<html lang>`, for a site that has no usable language of its own."""
+    language = eligible.page.language if eligible.page else ""
+    if context.language_problem:
+        try:
+            language_code(language)
+        except BadValue:
+            fix = f"correct it, or set {context.site.setting_name('language')}"
+            problem = f"the site's language cannot be used ({fix}): {context.language_problem}"
+            raise NewsSitemapError(problem) from None
+    if not language:
+        raise _unstated(candidate, "language", "language", context)
+    return language
+
+
+def _unstated(candidate: Candidate, what: str, option: str, context: Context) -> NewsSitemapError:
+    setting = context.site.setting_name(option)
+    return NewsSitemapError(f"{candidate.source}: the site states no {what}; set {setting}")
 
 
 def unwanted(candidate: Candidate, context: Context) -> LeftOut | None:
@@ -165,17 +193,17 @@ def unwanted(candidate: Candidate, context: Context) -> LeftOut | None:
     return None
 
 
-def eligibility(
+def _eligibility(
     candidate: Candidate, article: Article, context: Context, file: PageFile | None = None
 ) -> Eligible | LeftOut:
-    """`file` is the article's page, if that has been read already."""
+    """Tests all but the article's age and its values. `file` is its page, if that has been read already."""
     reasons = list(article.left_out)
     if reason := unwanted(candidate, context):
         reasons.append(reason)
     if article.not_news and not context.include and not candidate.news_sitemap:
         reasons.append(LeftOut(Verdict.FILTERED, article.not_news))
-    if reasons and _ORDER[earliest(reasons).verdict] <= _ORDER[Verdict.PROTECTED]:
-        return earliest(reasons)  # Nothing in the page could come before this, so the page is not read.
+    if reasons and _ORDER[_earliest(reasons).verdict] <= _ORDER[Verdict.PROTECTED]:
+        return _earliest(reasons)  # Nothing in the page could come before this, so the page is not read.
 
     if not (url := absolute_url(article.url, context.site.url)):
         return LeftOut(Verdict.NO_PAGE, "it has no web address")
@@ -184,13 +212,13 @@ def eligibility(
     page = article.page if isinstance(article.page, Page) else None
     was_read = article.page is not None
     try:
-        if isinstance(article.page, str | os.PathLike):
+        if article.file:
             # Most builds need only the page's rules, and most pages have none, so they are not parsed.
             in_detail = file or context.options.images or not context.language
-            file = file or PageFile(article.page, url)
+            file = file or PageFile(article.file, url)
             page = file.head.page() if in_detail else read_rules(file.own, url)
     except BadValue as error:
-        was_read, was_built = False, os.path.isfile(str(article.page))
+        was_read, was_built = False, os.path.isfile(article.file)
         detail = str(error) if was_built else f"the build wrote no page for it at {url}"
         reasons.append(LeftOut(Verdict.NO_PAGE, detail, warns=was_built))
     loc = _spelling(url, page, file, context)
@@ -198,15 +226,18 @@ def eligibility(
     by_author = list(_authors_reasons(article, loc, context))
     if not (reasons := [*reasons, *_address_reasons(article, loc, context), *by_author, *in_page]):
         return Eligible(loc, page, file)
-    reason = earliest(reasons)
+    reason = _earliest(reasons)
     # Front matter does nothing unless the theme writes it into the page, and Google reads only the page.
     is_stated = reason in by_author or reason.verdict is Verdict.NOINDEX
     is_our_tag = reason.verdict is Verdict.NOINDEX and asks_for_news_noindex(article)
     if was_read and is_stated and not is_our_tag and reason.verdict not in (each.verdict for each in in_page):
-        return reason._replace(
-            detail=f"{reason.detail}, but its page does not say so, so Google can still index it"
-        )
+        return reason.adding(", but its page does not say so, so Google can still index it")
     return reason
+
+
+def _earliest(reasons: list[LeftOut]) -> LeftOut:
+    """The reason that decides the verdict."""
+    return min(reasons, key=lambda reason: _ORDER[reason.verdict])
 
 
 def asks_for_news_noindex(article: Article) -> bool:
@@ -256,9 +287,8 @@ def _page_reasons(page: Page, url: str, context: Context) -> Iterator[LeftOut]:
 def _address_reasons(article: Article, loc: str, context: Context) -> Iterator[LeftOut]:
     root = context.site.url
     # A page that this build wrote may be above the site's folder, as in a subsite for another language.
-    if not loc.startswith(root) and (
-        host_of(loc) != host_of(root) or not (article.page or _is_below(loc, root))
-    ):
+    is_here = host_of(loc) == host_of(root) if article.page else path_below(loc, root) is not None
+    if not is_here:
         yield LeftOut(Verdict.CANONICAL_ELSEWHERE, f"{loc} is on another site")
     if len(loc) > MAX_URL_LENGTH:
         yield LeftOut(Verdict.NO_PAGE, f"its URL is over {MAX_URL_LENGTH:,} characters", warns=True)
@@ -268,90 +298,9 @@ def _address_reasons(article: Article, loc: str, context: Context) -> Iterator[L
         yield LeftOut(Verdict.DUPLICATE, f"the page at {loc} was built from {article.page_source}")
 
 
-def _is_below(url: str, root: str) -> bool:
-    return path_below(url, root) is not None
-
-
 def _in_preview(url: str, context: Context) -> str:
     """Moves a URL from the public host to the preview's, so that a preview gives a real build's verdicts."""
     public = context.site.public_url
     if public and host_of(url) == host_of(public):
         return url.replace(host_of(public), host_of(context.site.url), 1)
     return url
-
-
-def news_entry(
-    candidate: Candidate,
-    article: Article,
-    age: Age,
-    context: Context,
-    *,
-    with_image: bool,
-    file: PageFile | None = None,
-) -> Entry | LeftOut:
-    """The entry that the article would have if it were fresh.
-
-    A fault of the whole site, such as having no name, raises `NewsSitemapError`.
-    """
-    eligible = eligibility(candidate, article, context, file)
-    if not age.published:
-        return earliest([each for each in (eligible, age.bad_date) if isinstance(each, LeftOut)])
-    if isinstance(eligible, LeftOut):
-        return eligible
-    language = article.language or context.language or _page_language(candidate, eligible, context)
-    try:
-        code = language_code(language)
-    except BadValue as error:
-        return LeftOut(Verdict.BAD_LANGUAGE, str(error), warns=True)
-    site_name = article.site_name or context.site.name
-    if not (name := name_in(language, site_name, context)):
-        raise _unstated(candidate, "name for Google News", "publication_name", context)
-    try:
-        title = headline(
-            "" if article.title is None else str(article.title),
-            dict.fromkeys((site_name, publication_name(site_name), name)),
-        )
-    except BadValue as error:
-        return LeftOut(Verdict.BAD_TITLE, str(error), warns=True)
-    news = News(name, code, title, context.lead_images.of(article, eligible.file) if with_image else None)
-    return Entry(eligible.loc, age.published, lastmod(article, age.published, context), news)
-
-
-def plain_entry(candidate: Candidate, article: Article, age: Age, context: Context) -> Entry | None:
-    """The article's URL with no news tags, if nothing but its age keeps it out."""
-    if age.published and isinstance(eligible := eligibility(candidate, article, context), Eligible):
-        return Entry(eligible.loc, age.published, lastmod(article, age.published, context), None)
-    return None
-
-
-def name_in(language: str | None, site_name: str, context: Context) -> str:
-    """The publication's name in a language. The option `publication_name` wins over the site's name."""
-    given = context.options.publication_name
-    if isinstance(given, str):
-        return given
-    if given and language:
-        with suppress(BadValue):
-            if name := given.get(language_tag(language)) or given.get(language_code(language)):
-                return name
-    return publication_name(site_name)
-
-
-def _page_language(candidate: Candidate, eligible: Eligible, context: Context) -> str:
-    """The page's `<html lang>`, for a site that has no usable language of its own."""
-    language = eligible.page.language if eligible.page else ""
-    if context.language_problem:
-        try:
-            language_code(language)
-        except BadValue:
-            fix = f"correct it, or set {context.site.setting_name('language')}"
-            raise NewsSitemapError(
-                f"the site's language cannot be used ({fix}): {context.language_problem}"
-            ) from None
-    if not language:
-        raise _unstated(candidate, "language", "language", context)
-    return language
-
-
-def _unstated(candidate: Candidate, what: str, option: str, context: Context) -> NewsSitemapError:
-    setting = context.site.setting_name(option)
-    return NewsSitemapError(f"{candidate.source}: the site states no {what}; set {setting}")

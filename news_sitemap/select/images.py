@@ -1,6 +1,5 @@
 """Chooses the lead image of a story whose author named none: its page's own, or the first in its text."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from ..values.urls import absolute_url, path_below, path_of
 
 MIN_WIDTH = 200  # In pixels. A smaller picture is an icon, a badge or an author's portrait.
 _PICTURES = 'img[src]:not([class*="emoji" i], .wp-smiley)'
+_WIDTH = r"(?i)(?:^|;)\s*(?:max-)?width\s*:\s*(\d{1,9})(?:\.\d*)?(?:px)?\s*(?=[;!]|$)"
 
 
 class LeadImages:
@@ -48,30 +48,19 @@ class LeadImages:
 
         The oldest stories show this best, because they stay the same from one build to the next.
         """
-        counts = Counter(url for images in islice(self._oldest_stories(), 3) for url in images)
-        home = (
-            _images_in(Path(self._site.folder, "index.html"), self._site.url) if self._site.folder else set()
-        )
-        return home | {url for url, count in counts.items() if count >= 2}
-
-    def _oldest_stories(self) -> Iterator[set[str]]:
         stories = (each for each in self._candidates if each.days and not each.draft and not each.copy_in)
-        for candidate in sorted(stories, key=lambda each: (min(each.days), each.source)):
-            article = candidate.article
-            if isinstance(article, Article) and isinstance(article.page, str | os.PathLike):
-                yield _images_in(article.page, absolute_url(article.url, self._site.url) or self._site.url)
+        articles = (each.article for each in sorted(stories, key=lambda each: (min(each.days), each.source)))
+        oldest = islice((each for each in articles if isinstance(each, Article) and each.file), 3)
+        counts = Counter(url for each in oldest for url in self._images_in(each.file, each.url))
+        at_home = self._images_in(f"{self._site.folder}/index.html", "") if self._site.folder else set()
+        return at_home | {url for url, count in counts.items() if count >= 2}
 
-
-def _images_in(file: str | os.PathLike[str], url: str) -> set[str]:
-    try:
-        return set(PageFile(file, url).head.images())
-    except BadValue:
-        return set()
+    def _images_in(self, file: str, link: str) -> set[str]:
+        try:
+            return set(PageFile(file, absolute_url(link, self._site.url) or self._site.url).head.images())
+        except BadValue:
+            return set()
 
 
 def _is_narrow(width: str, style: str) -> bool:
-    stated = re.findall(
-        r"(?i)(?:^|;)\s*(?:max-)?width\s*:\s*(\d{1,9})(?:\.\d*)?(?:px)?\s*(?=[;!]|$)",
-        f"{style};width:{width}",
-    )
-    return any(int(pixels) < MIN_WIDTH for pixels in stated)
+    return any(int(pixels) < MIN_WIDTH for pixels in re.findall(_WIDTH, f"{style};width:{width}"))

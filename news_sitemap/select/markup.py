@@ -23,7 +23,7 @@ from ..values.html import ancestors, link_of, plain_text
 from ..values.text import as_list, clean, did_you_mean, folded, quoted
 from ..values.urls import absolute_url
 from .cases import Case
-from .entries import Context, age_of, asks_for_news_noindex, name_in, news_entry
+from .entries import Context, age_of, asks_for_news_noindex, news_entry
 
 _SCHEMA = "https://schema.org"
 # Article and all its kinds on schema.org.
@@ -40,7 +40,8 @@ _E_MAIL_ADDRESS = r"(?<![\w@.+'-])(?:mailto:)?[\w.+'-]+@[\w-]+(?:\.[\w-]+)+"
 
 def markup(candidates: list[Candidate], cases: list[Case], context: Context) -> Iterator[Markup]:
     """The pages are read one by one, as they are asked for, so that the archive is never all in memory."""
-    home, website = _website(context)
+    has_website = context.options.structured_data and context.root_folder
+    home = os.path.normpath(f"{context.root_folder}/index.html") if has_website else ""
     # Where two sources claim one page, the one that is listed comes first.
     listed = {case.candidate: None for case in cases if isinstance(case.result, Entry)}
     refused = {case.candidate for case in cases if not case.was(Verdict.EXPIRED)} - set(listed)
@@ -50,63 +51,52 @@ def markup(candidates: list[Candidate], cases: list[Case], context: Context) -> 
     for candidate in listed | dict.fromkeys(others):
         if candidate.keeps_its_tags or not isinstance(article := candidate.article, Article):
             continue
-        if (
-            isinstance(article.page, str | os.PathLike)
-            and (path := os.path.normpath(article.page)) not in done
-        ):
-            done.add(path)
-            with suppress(
-                BadValue
-            ):  # The page is missing or past a limit. If it is fresh, its verdict says so.
-                page = PageFile(path, absolute_url(article.url, context.site.url) or context.site.url)
-                # An advertisement or an encrypted page must never be called news.
-                is_news = not (candidate in refused or candidate.draft or candidate.copy_in)
-                nodes = _article_nodes(candidate, article, page, context) if is_news else []
-                nodes += _unless_described(website, page) if path == home else []
-                yield _markup_of(candidate, article, page, nodes, context)
+        if not article.file or (path := os.path.normpath(article.file)) in done:
+            continue
+        done.add(path)
+        with suppress(BadValue):  # The page is missing or past a limit. If it is fresh, its verdict says so.
+            page = PageFile(path, absolute_url(article.url, context.site.url) or context.site.url)
+            # An advertisement or an encrypted page must never be called news.
+            is_news = not (candidate in refused or candidate.draft or candidate.copy_in)
+            nodes = _article_nodes(candidate, article, page, context) if is_news else []
+            if path == home:
+                nodes += _website_nodes(page, context)
+            is_published = bool(article.published) and not candidate.draft
+            previews = context.options.structured_data and is_published and _lacks_preview_rule(article, page)
+            yield Markup(candidate.source, page, nodes, previews, _lacks_news_noindex(article, page))
     if home and home not in done:
         with suppress(BadValue):
             page = PageFile(home, context.site.url)
-            yield Markup("", page, _unless_described(website, page))
+            yield Markup("", page, _website_nodes(page, context))
 
 
 def unknown_types(cases: list[Case]) -> Iterator[str]:
-    for case in cases:
-        article = case.candidate.loaded
-        word = (
-            article.schema_type if isinstance(case.result, Entry) and isinstance(article, Article) else None
-        )
-        if word and not _article_type(word):
+    """A note for each listed story whose `schema_type` may be mistyped."""
+    for candidate in (case.candidate for case in cases if isinstance(case.result, Entry)):
+        article = candidate.article
+        if isinstance(article, Article) and (word := article.schema_type) and not _article_type(word):
             problem = f"schema_type {quoted(word)} is no kind of Article, so its page gets no JSON-LD"
-            yield f"{case.candidate.source}: {problem}{did_you_mean(word, ARTICLE_TYPES)}"
+            yield f"{candidate.source}: {problem}{did_you_mean(word, ARTICLE_TYPES)}"
 
 
-def _markup_of(
-    candidate: Candidate, article: Article, page: PageFile, nodes: list[dict[str, Any]], context: Context
-) -> Markup:
-    large_previews = False
-    if context.options.structured_data and article.published and not candidate.draft:
-        authors_rules = ",".join(rules for _, rules in article.robots).lower()
-        is_limited = re.search(r"max-image-preview\s*:\s*+(?!large)", authors_rules)
-        large_previews = (
-            not is_limited and "max-image-preview" not in ",".join(page.head.meta(*CRAWLERS)).lower()
-        )
-    noindex = asks_for_news_noindex(article) and not any(map(says_noindex, page.head.meta("googlebot-news")))
-    return Markup(candidate.source, page, nodes, large_previews, noindex)
+def _lacks_preview_rule(article: Article, page: PageFile) -> bool:
+    """Whether the page has no rule for the size of previews, and its author does not want them small."""
+    authors_rules = ",".join(rules for _, rules in article.robots).lower()
+    is_limited = re.search(r"max-image-preview\s*:\s*+(?!large)", authors_rules)
+    return not is_limited and "max-image-preview" not in ",".join(page.head.meta(*CRAWLERS)).lower()
 
 
-def _website(context: Context) -> tuple[str, dict[str, Any]]:
-    """The home page's file and its JSON-LD. Both are empty if it is to have none."""
-    name = name_in(context.language, context.site.name, context)
-    if not (context.options.structured_data and context.root_folder and name):
-        return "", {}
-    node = {"@context": _SCHEMA, "@type": "WebSite", "name": name, "url": context.site.url}
-    return os.path.normpath(context.root_folder / "index.html"), node
+def _lacks_news_noindex(article: Article, page: PageFile) -> bool:
+    return asks_for_news_noindex(article) and not any(map(says_noindex, page.head.meta("googlebot-news")))
 
 
-def _unless_described(website: dict[str, Any], page: PageFile) -> list[dict[str, Any]]:
-    types = (str(name) for node in page.head.json_ld.nodes for name in as_list(node.get("@type")))
-    return [] if any(re.split("[/:]", name)[-1] == "WebSite" for name in types) else [website]
+def _website_nodes(home: PageFile, context: Context) -> list[dict[str, Any]]:
+    """The home page's JSON-LD, or nothing if it has its own."""
+    name = context.options.name_in(context.language, context.site.name)
+    types = (str(kind) for node in home.head.json_ld.nodes for kind in as_list(node.get("@type")))
+    if not name or any(re.split("[/:]", kind)[-1] == "WebSite" for kind in types):
+        return []
+    return [{"@context": _SCHEMA, "@type": "WebSite", "name": name, "url": context.site.url}]
 
 
 def _article_nodes(
@@ -117,7 +107,7 @@ def _article_nodes(
     if not kind or _describes_an_article(page):
         return []
     age = age_of(article, context)
-    entry = news_entry(candidate, article, age, context, with_image=True, file=page)
+    entry = news_entry(candidate, article, age, context, page)
     if not isinstance(entry, Entry) or not entry.news:
         return []
     zone, organizations = article.timezone or context.zone, context.options.organizations

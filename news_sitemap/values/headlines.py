@@ -11,7 +11,6 @@ from .text import as_list, clean, is_scalar, quoted
 
 MAX_LENGTH = 2000
 _OPENING, _CLOSING = "(（", ")）"
-_PARENTHESES = frozenset(_OPENING + _CLOSING)
 # What sets off a label in a page's title, as in "Town: Ferry runs | Gazette". Without its spaces, a dash is
 # part of a word, as in "anti-Gazette".
 _SEPARATOR = r"\s+[-–—·•»«›‹/~>:|]+\s+|\s*[|｜—]+\s*|:\s+|："
@@ -69,7 +68,7 @@ def without_name(title: str, name: str, *, at_start: bool = True, colon: bool = 
 
 
 def has_parentheses(name: str) -> bool:
-    return not _PARENTHESES.isdisjoint(name)
+    return any(mark in name for mark in _OPENING + _CLOSING)
 
 
 @lru_cache(maxsize=64)

@@ -29,7 +29,7 @@ def plain_text(html: str) -> str:
     """A fragment's text, with tags and entities resolved once."""
     html = clean(html)
     if "<" not in html:
-        return clean(unescape(html)) if "&" in html else html
+        return clean(unescape(html))
     # A parser would drop the rest of `a<b`, as a tag that never ends.
     body = parse_html("<body>" + re.sub(r"<(?![^<>]*>)", "&lt;", html)).body
     return visible_text(body) if body else ""
@@ -98,7 +98,6 @@ def first_heading(html: str) -> tuple[str, bool]:
 
 def link_of(heading: "LexborNode") -> str:
     """Where a heading leads, if all of it is a link, as a masthead's or a teaser's is."""
-    link = next((parent for parent in ancestors(heading) if parent.tag == "a"), None) or heading.css_first(
-        "a"
-    )
+    around = (parent for parent in ancestors(heading) if parent.tag == "a")
+    link = next(around, heading.css_first("a"))
     return link.attrs.sget("href") if link and clean(heading.text()) in clean(link.text()) else ""

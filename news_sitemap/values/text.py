@@ -15,6 +15,8 @@ _WORKFLOW_COMMAND = (
     r"(?i)#(?=#\[)|:(?=:(?:error|warning|notice|debug|group|endgroup|echo|(?:add|remove|set|save|stop)-))"
 )
 _MAX_QUOTED = 120
+_TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+_COLLECTIONS = (list, tuple, set, frozenset, Mapping)
 
 
 def decode_source(data: bytes) -> str:
@@ -72,13 +74,6 @@ def did_you_mean(word: object, choices: Iterable[str]) -> str:
     return f"; did you mean '{by_lower[nearest[0]]}'?" if nearest else ""
 
 
-_BOOLEANS = {
-    **dict.fromkeys(("true", "yes", "on", "1"), True),
-    **dict.fromkeys(("false", "no", "off", "0"), False),
-}
-_COLLECTIONS = (list, tuple, set, frozenset, Mapping)
-
-
 def is_scalar(value: object) -> bool:
     return value is not None and not isinstance(value, _COLLECTIONS)
 
@@ -89,8 +84,8 @@ def unquoted(value: object) -> str:
 
 
 def as_boolean(value: object) -> bool:
-    if is_scalar(value) and (word := unquoted(value).lower()) in _BOOLEANS:
-        return _BOOLEANS[word]
+    if is_scalar(value) and (word := unquoted(value).lower()) in _TRUE + _FALSE:
+        return word in _TRUE
     raise BadValue(f"{quoted(value)} is not a boolean; write true or false")
 
 

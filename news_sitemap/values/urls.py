@@ -7,12 +7,17 @@ from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
 _IN_PATH = "/:@!$&'()*+,;="
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _INDEX_PAGES = ("index.html", "index.htm")
+_LOOPBACK = r"(?:(?:.+\.)?localhost\.?|127(?:\.\d+){1,3}|0\.0\.0\.0|\[::1?\])(?::\d+)?"
 _ALREADY_CLEAN = re.compile(r"https?://[a-z0-9.-]+/(?:[\w~-][\w.~-]*+/?)*+", re.ASCII)
 
 
 def encode_path(path: str) -> str:
     """A file's path as a URL's. Every character is literal, `%`, `?` and `#` too."""
     return quote(path, _IN_PATH, errors="surrogateescape")
+
+
+def decode_path(path: str) -> str:
+    return unquote(path, errors="surrogateescape")
 
 
 def file_url(root: str, path: str) -> str:
@@ -23,15 +28,13 @@ def file_url(root: str, path: str) -> str:
 def absolute_url(reference: str, base: str = "") -> str | None:
     """An http(s) URL in ASCII, with no password and no fragment. Escapes already there are kept."""
     reference = reference.strip()
+    url = base + reference if base.endswith("/") and ":" not in reference else reference
     # Most URLs need no work at all, and parsing them would be a third of an article's cost.
-    if _ALREADY_CLEAN.fullmatch(
-        url := base + reference if base.endswith("/") and ":" not in reference else reference
-    ):
+    if _ALREADY_CLEAN.fullmatch(url):
         return url
     try:
-        parts = urlsplit(
-            reference if reference.startswith(("http://", "https://")) else urljoin(base, reference)
-        )
+        is_whole = reference.startswith(("http://", "https://"))
+        parts = urlsplit(reference if is_whole else urljoin(base, reference))
         host, port = parts.hostname, parts.port
         if parts.scheme not in _DEFAULT_PORTS or not host:
             return None
@@ -47,6 +50,12 @@ def absolute_url(reference: str, base: str = "") -> str | None:
     if port not in (None, _DEFAULT_PORTS[parts.scheme]):
         host = f"{host}:{port}"
     return urlunsplit((parts.scheme, host, path, query, ""))
+
+
+def _encode_once(text: str) -> str:
+    if "%" in text:
+        text = re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", text)
+    return quote(text, _IN_PATH + "%?", errors="surrogateescape")
 
 
 def _ascii_host(host: str) -> str:
@@ -87,10 +96,6 @@ def path_below(url: str, root: str) -> str | None:
     if host_of(url) == host_of(root) and (path + "/").startswith(folder):
         return path[len(folder) :]
     return None
-
-
-def decode_path(path: str) -> str:
-    return unquote(path, errors="surrogateescape")
 
 
 def in_site(path: str, root: str) -> str:
@@ -134,12 +139,4 @@ def files_serving(path: str) -> list[str]:
 
 
 def is_loopback(host: str) -> bool:
-    return bool(
-        re.fullmatch(r"(?:(?:.+\.)?localhost\.?|127(?:\.\d+){1,3}|0\.0\.0\.0|\[::1?\])(?::\d+)?", host)
-    )
-
-
-def _encode_once(text: str) -> str:
-    if "%" in text:
-        text = re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", text)
-    return quote(text, _IN_PATH + "%?", errors="surrogateescape")
+    return bool(re.fullmatch(_LOOPBACK, host))

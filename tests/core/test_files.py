@@ -117,7 +117,19 @@ def test_files_of_format_version_1_are_still_ours(tmp_path):
     assert snapshot(tmp_path) == {"robots.txt": b"Disallow: /x"}
 
 
-def test_only_an_abandoned_temporary_file_is_removed(tmp_path):
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no lock for a folder")
+def test_the_temporary_file_of_a_killed_build_is_removed(tmp_path):
+    left = put(tmp_path / ".news-sitemap-tmp-a", "")
+    publish(tmp_path)
+    assert not left.exists()
+
+
+def test_on_a_disk_with_no_locks_only_an_abandoned_temporary_file_is_removed(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError("No locks available")
+
+    if os.name != "nt":
+        monkeypatch.setattr("fcntl.flock", refuse)
     running, abandoned = (put(tmp_path / f".news-sitemap-tmp-{name * 12}", "") for name in "ab")
     os.utime(abandoned, (1e9, 1e9))
     publish(tmp_path)
