@@ -14,8 +14,9 @@ _DAY = rb"(\d{4}-\d\d-\d\d)"
 _IN_JSON = re.compile(rb'[a-z]+"\s*:\s*"' + _DAY)
 _IN_TAG = re.compile(rb"""\s(?:content|datetime)\s*=\s*["']?""" + _DAY)
 _TIME = re.compile(rb"""<time\s[^<>]{0,500}?datetime\s*=\s*["']?([^"'>]{1,100})""")
+_STORY = re.compile(rb"<(?:article|main)[\s>]")
 # A formatter such as Prettier may put the `>` of an end tag on the next line.
-_AROUND_THE_STORY = ((b"<ul", b"</ul"), (b"<ol", b"</ol"), (b"<aside", b"</aside"), (b"<a ", b"</a"))
+_AROUND_A_TEASER = ((b"<ul", b"</ul"), (b"<ol", b"</ol"), (b"<aside", b"</aside"), (b"<a ", b"</a"))
 _MAX_TAG = 500
 _MAX_TEASER = 5000
 _MAX_MENTIONS = 100
@@ -133,13 +134,12 @@ def _day(written: bytes) -> date:
 
 def _days_shown(text: bytes) -> Iterator[date]:
     """The day of each `<time>` that could be the page's own."""
-    for tag in islice(_TIME.finditer(text), 2 * _MAX_MENTIONS):
-        at = tag.start()
-        before = text[max(0, at - _MAX_TEASER) : at]
-        if any(before.rfind(start) > before.rfind(end) for start, end in _AROUND_THE_STORY):
-            continue
-        # A footer may show the time of the build on every page.
-        if text.find(b"</article", at) < 0 and text.find(b"</main", at) < 0:
-            return
-        if day := written_day(tag[1].decode("latin-1").strip().upper()):
+    if not (start := _STORY.search(text)):
+        return
+    # What comes after the story is left out, because a footer may show the time of the build on every page.
+    story = text[start.start() : max(text.rfind(b"</article"), text.rfind(b"</main"))]
+    for tag in islice(_TIME.finditer(story), 2 * _MAX_MENTIONS):
+        before = story[max(0, tag.start() - _MAX_TEASER) : tag.start()]
+        is_in_a_teaser = any(before.rfind(opens) > before.rfind(closes) for opens, closes in _AROUND_A_TEASER)
+        if not is_in_a_teaser and (day := written_day(tag[1].decode("latin-1").strip().upper())):
             yield day

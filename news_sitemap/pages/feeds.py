@@ -19,7 +19,6 @@ from .xml_stream import Element, TooLarge, elements, local_name, peek, unpacked
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_ITEMS = ("item", "{http://purl.org/rss/1.0/}item", _ATOM + "entry")
 _ABOUT_THE_FEED = ("title", "link", "language", "updated", "lastBuildDate")
 _TAG_OR_COMMENT = re.compile(rb"(?s)<!--.*?(?:-->|$)|<(?:\w+:)?(\w+)")
 # XML forbids these, but generators copy them from a story's text into the feed.
@@ -109,24 +108,26 @@ def _as_numbers(entity: re.Match[bytes]) -> bytes:
 def _feed(holder: Element, children: Iterator[Element]) -> Feed:
     items: list[Item] = []
     about: list[Element] = []
+    xml_lang = holder.get(_LANG, "")
     for child in children:
-        if child.tag in _ITEMS:
+        if local_name(child.tag) in ("item", "entry"):
             items.append(_item(child))
         elif local_name(child.tag) == "channel":  # RSS 1 has its items beside its channel.
+            holder = child
             about += child
         elif local_name(child.tag) in _ABOUT_THE_FEED:
             about.append(child)
         if max(len(items), len(about)) > MAX_URLS:
             raise TooLarge(f"it has over {MAX_URLS:,} items")
-    parts = _Parts(about, holder.base)
+    parts = _Parts(about, holder)
     home = next(iter(parts.links()), "")
     own_url = next(iter(parts.atom_links("self")), "")
-    language = parts.text("language", _DUBLIN_CORE + "language") or holder.get(_LANG, "")
+    language = parts.text("language", _DUBLIN_CORE + "language") or xml_lang
     return Feed(parts.title(), home, own_url, language, parts.text("updated", "lastBuildDate"), items)
 
 
 def _item(element: Element) -> Item:
-    parts = _Parts(element, element.base)
+    parts = _Parts(element, element)
     links = parts.links()
     # A post about a link gives that link, and its own address only as its permanent name.
     for name in parts.named("guid", "id"):
@@ -143,13 +144,13 @@ def _item(element: Element) -> Item:
 
 
 class _Parts:
-    """The children of a feed or of an item. A name with no namespace stands for RSS's or for Atom's."""
+    """The children of a feed or of an item. A bare name is in its parent's namespace, or in Atom's."""
 
-    def __init__(self, children: Iterable[Element], base: str | None) -> None:
-        self._base = base
+    def __init__(self, children: Iterable[Element], parent: Element) -> None:
+        self._base, namespace = parent.base, str(parent.tag).removesuffix(local_name(parent.tag))
         self._by_name: dict[str, list[Element]] = {}
         for child in children:
-            name = str(child.tag).removeprefix(_ATOM).removeprefix("{http://purl.org/rss/1.0/}")
+            name = str(child.tag).removeprefix(_ATOM).removeprefix(namespace)
             self._by_name.setdefault(name, []).append(child)
 
     def named(self, *names: str) -> list[Element]:

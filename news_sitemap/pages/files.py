@@ -122,8 +122,8 @@ def read_bytes(file: Path | str) -> bytes:
     """Raises `BadValue` if the file cannot be read, or is too large to be a page."""
     try:
         with open(file, "rb", buffering=0) as stream:
-            refuse_large(os.fstat(stream.fileno()).st_size)
-            return stream.read()
+            refuse_large(size := os.fstat(stream.fileno()).st_size)
+            return stream.read(size)
     except OSError as error:
         raise BadValue(f"{file} cannot be read ({error.strerror}); check its permissions") from None
 

@@ -144,12 +144,8 @@ def top_headings(document: Document, site_names: Collection[str]) -> list[str]:
 
 
 def _shown(document: Document, selector: str) -> Iterator[tuple[LexborNode, str]]:
-    names = {letters(name) for name in document.meta("og:site_name")}
     for node in document.tree.css(selector)[:_MAX_HEADINGS]:
         if node.tag != "h1" and node.css_first("p ~ p"):
             continue  # A class such as `has-title` may be on an element that holds the whole story.
-        # A masthead may carry a motto, in an element of its own.
-        is_masthead = names and node.css_first("small") and letters(node.text(deep=False)) in names
-        is_title = is_prose(node) and not is_masthead and not document.is_above(link_of(node))
-        if is_title and (text := visible_text(node)):
+        if is_prose(node) and not document.is_above(link_of(node)) and (text := visible_text(node)):
             yield node, text

@@ -22,7 +22,7 @@ _TAG = rf"""(?isx)<(?:
     !--(?:[^-]++|-(?!->))*+
     | (script|style|textarea|title|noscript)[\s>](?:[^<]++|<(?!/\1))*+
     | (\w++)[^<>]*+>[^<]*+</\2>
-    | (/?)(?!(?:{_VOID})[\s/>])([a-z][^\s/<>]*+)(?:[^<>"]++|"[^"]{{0,100000}}+"|")*+(?<!/)>
+    | (?P<slash>/?)(?!(?:{_VOID})[\s/>])(?P<name>[a-z][^\s/<>]*+)(?:[^<>"]++|"[^"]{{0,100000}}+"|")*+(?<!/)>
 )"""
 
 
@@ -55,9 +55,9 @@ def _refuse_deep(html: str) -> None:
     stack: list[str] = []
     is_open: Counter[str] = Counter()
     for tag in re.finditer(_TAG, html):
-        if not tag[4]:
+        if not tag["name"]:
             continue
-        name, is_end = tag[4].lower(), bool(tag[3])
+        name, is_end = tag["name"].lower(), bool(tag["slash"])
         if is_open[name] and (is_end or (name in _CLOSED_BY_THE_NEXT and stack[-1] not in _CONTAINERS)):
             # Closing an element also closes whatever was left open inside it.
             while (closed := stack.pop()) != name:

@@ -29,14 +29,19 @@ class Stated(NamedTuple):
     is_author: bool = False  # Some themes give the author's name as the publisher's.
 
 
-class Post(NamedTuple):
+class Post:
     """A post of Material's or Zensical's blog, which has no other metadata."""
 
-    headline: str
-    created: str  # Material adds the offset +00:00 to any date that the author wrote without one.
-    updated: str
-    categories: list[str]
-    tags: list[str]
+    def __init__(self, content: LexborNode) -> None:
+        # Only the first list of the sidebar is about the post. The second holds related links.
+        sidebar = content.css_first(".md-post__meta")
+        times = (tag.attrs.sget("datetime") for tag in (sidebar.css("time") if sidebar else ()))
+        self.created, self.updated = next(times, ""), next(times, "")
+        self.categories = [visible_text(link) for link in sidebar.css("a")] if sidebar else []
+        self.tags = [visible_text(tag) for tag in content.css(".md-tag")]
+        heading, opens_the_text = first_h1(content.css_first(".md-content__inner"))
+        # Material shows no title above a post whose sections are H1s.
+        self.headline = heading if opens_the_text else ""
 
 
 class Metadata:
@@ -45,7 +50,7 @@ class Metadata:
     def __init__(self, document: Document, zone: tzinfo | None = None) -> None:
         """`zone` is the one that the user gave."""
         self.document, self._zone = document, zone
-        self.post = _read_post(document)
+        self.post = Post(content) if (content := document.tree.css_first(".md-content--post")) else None
         tag = document.tree.css_first("title:not(svg title)")
         self.title = clean(tag.text()) if tag else ""
         # A theme and a plugin may each write an `og:title`.
@@ -223,23 +228,3 @@ def _is_teaser(item: LexborNode, document: Document) -> bool:
         return document.is_elsewhere(link_of(heading))
     links = [link.attrs.sget("href") for link in _properties(item, '[itemprop~="url"][href]')]
     return any(map(document.is_elsewhere, [link_of(heading or item.css_first("h2, h3, h4") or item), *links]))
-
-
-def _read_post(document: Document) -> Post | None:
-    content = document.tree.css_first(".md-content--post")
-    if not content:
-        return None
-    # Only the first list of the sidebar is about the post. The second holds related links.
-    sidebar = content.css_first(".md-post__meta")
-    details = sidebar.css("time, a") if sidebar else []
-    times = [node.attrs.sget("datetime") for node in details if node.tag == "time"]
-    text = content.css_first(".md-content__inner")
-    heading, opens_the_text = first_h1(text)
-    return Post(
-        # Material shows no title above a post whose sections are H1s.
-        headline=heading if opens_the_text else "",
-        created="".join(times[:1]),
-        updated="".join(times[1:2]),
-        categories=[visible_text(node) for node in details if node.tag == "a"],
-        tags=[visible_text(node) for node in content.css(".md-tag")],
-    )

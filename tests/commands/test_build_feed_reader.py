@@ -24,6 +24,10 @@ RSS = """<?xml version="1.0" encoding="{}"?>
         pytest.param(RSS.format("utf-8").encode(), id="UTF-8"),
         pytest.param(("\r\n\r\n" + RSS.format("utf-8")).encode("utf-8-sig"), id="a BOM and blank lines"),
         pytest.param(RSS.format("utf-8").replace("<body>", "\b").encode(), id="a control character"),
+        pytest.param(
+            RSS.format("utf-8").replace("<rss ", '<rss xmlns="http://backend.userland.com/rss2" ').encode(),
+            id="a namespace of its own",
+        ),
         pytest.param(RSS.format("iso-8859-1").encode("latin-1"), id="Latin-1"),
         pytest.param(RSS.format("utf-16").encode("utf-16"), id="UTF-16"),
         pytest.param(RSS.format("utf-8").replace("é ", "&eacute;&nbsp;").encode(), id="HTML's entities"),

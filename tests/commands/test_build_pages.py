@@ -136,7 +136,10 @@ OWN_TIMES = {
     "in the only article below the H1": f"<main>{HEAD}<article>{TIME}</article></main>",
     "after an update": f"<article>{HEAD}Updated {shown(OLD)}, written {TIME}</article>",
     "after a card": f"<article><h1><a href=/b/>Fair</a></h1>{shown(OLD)}</article><main>{HEAD}{TIME}</main>",
-    "after a link that Prettier wrapped": f'<a href="/"\n>Home</a\n><article>{HEAD}{TIME}</article>',
+    "after a link that Prettier wrapped": f'<article>{HEAD}<a href="/"\n>Ana</a\n>{TIME}</article>',
+    "after a script that looks like a list": f"<script>i<old.length</script><article>{HEAD}{TIME}</article>",
+    "after a menu that is left open": f"<nav><ul><li>Home</nav><main>{HEAD}{TIME}</main>",
+    "in a main that is left open": f"<main>{HEAD}{TIME}</body>",
     "in words": f"<article>{HEAD}{shown('June 15, 2026 09:00 +0200')}</article>",
     "dateCreated": script({"@type": "Article", "dateCreated": DATE}) + HEAD,
 }
@@ -181,6 +184,7 @@ LEFT_OUT = {
     ),
     "the feed gives an edit": (page(dated(OLD)), DATE, f"feed.xml gives {DATE}, but the page gives {OLD}"),
     "only its time is fresh": (page("", STORY_WITH_TIME), OLD, f"the page gives {DATE}, but the feed"),
+    "its time follows another": (page(shown(OLD), STORY_WITH_TIME), OLD, f"the page gives {DATE}, but"),
     "a website": (page(meta("og:type", "website"), STORY_WITH_TIME), None, None),
     "all its dates are old": (page("", STORY_WITH_TIME.replace(DATE, "2026-06-13T09:00Z")), None, None),
 }
@@ -276,7 +280,7 @@ H1, OG_TITLE = "<h1>Fish & chips</h1>", meta("og:title", "Fish &amp; chips")
 HEADLINES = {
     "a logo and a permalink": '<h1><img src="logo.png"></h1><h1>Fish & chips<a href="#x">#</a></h1>',
     "a linked masthead": '<h1><a href="/"><b>Since 1901</b></a></h1><title>Gazette: Fish & chips</title>',
-    "a masthead with a motto": "<h1>Gazette <small>daily</small></h1>" + H1,
+    "a masthead with a motto": OG_TITLE + "<h1>Gazette <small>daily</small></h1>" + H1,
     "hidden headings": "<dialog><h1>Cookies</h1></dialog><h1 hidden>Menu</h1>" + H1,
     "a link to another site": '<title>Other</title><h1><a href="https://wire.example/">Fish & chips</a></h1>',
     "another title for search engines": in_json_ld("Best food") + meta("og:title", "Best food") + H1,
