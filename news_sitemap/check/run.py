@@ -4,16 +4,15 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..pages.robots import RobotsTxt
 from ..values.errors import NewsSitemapError
+from .readers.article import CheckedSite, Progress
 from .readers.discovery import Discovery, open_target, url_of
-from .readers.source import Source, Unreadable
-from .rules.registry import ERROR, WARNING, CheckedSite, Finding, judge
-
-if TYPE_CHECKING:
-    from .readers.visits import Progress
+from .readers.sitemap import Sitemap
+from .readers.source import Source
+from .rules.registry import ERROR, WARNING, Finding, judge
 
 
 class Request(NamedTuple):
@@ -29,77 +28,62 @@ class Request(NamedTuple):
     timeout: float
 
 
-class Result(NamedTuple):
-    findings: list[Finding]
-    ignored: int  # How many more there were, of the rules that `--ignore` names.
-    files: list[str]
-    urls: int
-    news_entries: int
-    pages: int | None  # None without `--pages`.
-    lacks_our_markup: bool  # The option `structured_data` would add something to a page.
+class Result:
+    """What a check found, and how much it read."""
+
+    def __init__(self, site: CheckedSite, earlier: list[Finding], ignore: Collection[str]) -> None:
+        """`earlier` are the findings about the site's single files and pages."""
+        findings = [*earlier, *judge(site)]
+        order = {sitemap.file: number for number, sitemap in enumerate(site.sitemaps)}
+        self.findings = sorted(
+            (finding for finding in findings if finding.rule.name not in ignore),
+            key=lambda each: (each.rule.is_advice, order.get(each.at.file, len(order)), each.at.line or 0),
+        )
+        self.ignored = len(findings) - len(self.findings)
+        self.files = [sitemap.file for sitemap in sorted(site.sitemaps, key=lambda each: not each.is_index)]
+        self.urls = sum(sitemap.entry_count for sitemap in site.sitemaps if not sitemap.is_index)
+        self.news_entries = sum(sitemap.news_count for sitemap in site.sitemaps)
+        self.pages = len(site.visits) if site.has_pages else None
+        # The option `structured_data` leaves a rule about previews in every story's page.
+        self.lacks_our_markup = any(not story.page.preview_sizes for story in site.stories)
 
     def fails(self, *, strict: bool) -> bool:
         failing = (ERROR, WARNING) if strict else (ERROR,)
         return any(finding.rule.severity in failing for finding in self.findings)
 
 
-def check(request: Request, progress: "Progress", on_wait: Callable[[], None]) -> Result:
+def check(request: Request, progress: Progress, on_wait: Callable[[], None]) -> Result:
     """Raises `NewsSitemapError` if there is nothing to check."""
-    try:
-        if not request.same_as:
-            return _check(*open_target(request.target, request.site_url, request.timeout), request, progress)
+    if not request.same_as:
+        return _check(*open_target(request.target, request.site_url, request.timeout), request, progress)
 
-        from .readers.deployment import await_deployment
+    from .readers.deployment import await_deployment
 
-        if not (url := url_of(request.target)):
-            raise NewsSitemapError(
-                f"--same-as compares a live site, so give its URL and not {request.target}"
-            )
-        web, differences = await_deployment(
-            url, request.same_as, request.site_url, request.timeout, request.wait, on_wait
-        )
-        if web:
-            return _check(web, web.sitemap, request, progress)
-        # The faults of an older deployment would only hide the one that matters.
-        return _result(CheckedSite(differences=differences), [], 0, request._replace(pages=False))
-    except Unreadable as error:
-        raise NewsSitemapError(str(error)) from None
+    if not (url := url_of(request.target)):
+        raise NewsSitemapError(f"--same-as compares a live site, so give its URL and not {request.target}")
+    live = await_deployment(url, request.same_as, request.site_url, request.timeout, request.wait, on_wait)
+    if isinstance(live, Source):
+        return _check(live, live.sitemap, request, progress)
+    # The faults of an older deployment would only hide the one that matters.
+    return Result(CheckedSite([], differences=live), [], ignore=request.ignore)
 
 
-def _check(source: Source, place: str | None, request: Request, progress: "Progress") -> Result:
+def _check(source: Source, place: str | None, request: Request, progress: Progress) -> Result:
     now, discovery = request.now.timestamp(), Discovery(source)
-    site = CheckedSite([], discovery.failures, discovery.nested_indexes)
+    sitemaps: list[Sitemap] = []
     findings: list[Finding] = []
-    news_entries = 0
     for sitemap in discovery.sitemaps(place):
         sitemap.checked_at = now
-        news_entries += len(sitemap.news)
         if not request.pages:  # It is judged at once, so that most of its memory can be let go.
             findings += judge(sitemap)
             sitemap = replace(sitemap, news=[], lastmods=[], images=[], odd_tags=[])
-        site.sitemaps.append(sitemap)
+        sitemaps.append(sitemap)
+    site = CheckedSite(sitemaps, discovery.failures, discovery.nested_indexes)
     if request.pages:
-        from .readers.visits import read_pages
+        from .readers.visits import with_pages
 
         robots_txt = discovery.robots_txt if source.robots_txt() else RobotsTxt()
-        site.pages = read_pages(source, site.sitemaps, robots_txt, now, progress)
-        for subject in (*site.sitemaps, *site.pages.visits, *site.pages.stories):
+        site = with_pages(site._replace(robots_txt=robots_txt, has_pages=True), source, now, progress)
+        for subject in (*sitemaps, *site.visits, *site.stories):
             findings += judge(subject)
-    return _result(site, findings, news_entries, request)
-
-
-def _result(site: CheckedSite, earlier: list[Finding], news_entries: int, request: Request) -> Result:
-    findings = [*earlier, *judge(site)]
-    order = {sitemap.file: number for number, sitemap in enumerate(site.sitemaps)}
-    kept = [finding for finding in findings if finding.rule.name not in request.ignore]
-    kept.sort(key=lambda each: (each.rule.is_advice, order.get(each.at.file, len(order)), each.at.line or 0))
-    return Result(
-        kept,
-        ignored=len(findings) - len(kept),
-        files=[sitemap.file for sitemap in sorted(site.sitemaps, key=lambda each: not each.is_index)],
-        urls=sum(sitemap.entry_count for sitemap in site.sitemaps if not sitemap.is_index),
-        news_entries=news_entries,
-        pages=len(site.pages.visits) if request.pages else None,
-        # The option leaves a rule about previews in every story's page.
-        lacks_our_markup=any(not story.page.preview_sizes for story in site.pages.stories),
-    )
+    return Result(site, findings, request.ignore)

@@ -19,7 +19,7 @@ def _seconds(ctx: click.Context, parameter: click.Parameter, value: float) -> fl
 
 
 def _rule_names(ctx: click.Context, parameter: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
-    from ..check.rules import RULES
+    from ..check.rules.registry import RULES
 
     for name in names:
         if name not in RULES:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from built_pages import DATE, build_site, cases, dated, page, rss
-from helpers import URL, broken_rules, command, findings, index_xml, put, sitemap_xml, url_xml
+from helpers import TODAY, URL, broken_rules, command, findings, index_xml, put, sitemap_xml, url_xml
 from newsrooms import Material
 from servers import serving
 
@@ -288,6 +288,29 @@ def test_what_build_writes_is_not_disputed(tmp_path, files):
     assert len(build_site(tmp_path, files, "--strict").locs) == 1
     with serving(tmp_path) as server:
         assert broken_rules(tmp_path, "--pages") == broken_rules(server.url, "--pages") == []
+
+
+@pytest.mark.parametrize("theme", ["mkdocs", "readthedocs", "material"])
+def test_a_label_in_the_menu_does_not_dispute_the_plugins_headline(tmp_path, theme):
+    newsroom = Material(tmp_path)
+    newsroom.plugins, newsroom.theme["name"] = [], theme
+    pages = {
+        "plain": ("Ferry runs again", "Text."),
+        "section": ("Fair moves", "Text.\n\n# A section"),
+        "dated": ("Weather for 15 June 2026", "Text.\n\n## A section"),
+        "tags": ("Rain <em>at last</em>", "Text."),
+        "heading": ("Short", "# Bridge reopens"),
+    }
+    for name, (title, text) in pages.items():
+        newsroom.add(f"{name}.md", f"---\ntitle: {title}\ndate: {TODAY}\n---\n{text}")
+    labelled = [{"Boats": "plain.md"}, {"Town": [{"Fair": "section.md"}, {"Weather": "dated.md"}]}]
+    newsroom.settings["nav"] = ["index.md", *labelled, "tags.md", {"Roads": "heading.md"}]
+    assert len(newsroom.build().locs) == len(pages)
+    assert broken_rules(newsroom.output, "--pages") == []
+
+    sitemap = newsroom.output / "news-sitemap.xml"
+    put(sitemap, sitemap.read_text().replace("Bridge reopens", "Bridge closes"))
+    assert broken_rules(newsroom.output, "--pages") == ["title-mismatch"]
 
 
 @cases(

@@ -1,25 +1,28 @@
-"""What the rules of `--pages` need to know of a page."""
+"""What the rules are given to judge besides a sitemap: a page, its entry, and the site as a whole."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
 from ...pages import json_ld
 from ...pages.document import Pointer
-from ...pages.headings import top_headings
+from ...pages.headings import choose_headline, top_headings
 from ...pages.metadata import Metadata
 from ...pages.robots import CRAWLERS, RobotsTxt, forbids_indexing
 from ...values.errors import BadValue
+from ...values.headlines import cuts
+from ...values.html import plain_text, visible_text
 from ...values.text import letters
 from ...values.urls import same_page
-from .sitemap import NewsTags
-from .source import Location, Source, Unreadable
+from .sitemap import NewsTags, Sitemap
+from .source import Failure, Location, Source
 
 # In `X-Robots-Tag`, any other word before a colon is a crawler's name.
 _RULES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 _AUTHOR = '[rel~="author" i], [itemprop~="author" i]'
+_THIS_PAGE_IN_A_MENU = "a[aria-current], a.current, a.md-nav__link--active"
 
 
 class MarkupDates(NamedTuple):
@@ -29,23 +32,50 @@ class MarkupDates(NamedTuple):
     modified: str
 
 
-class ArticlePage(NamedTuple):
-    url: str
-    noindex: str  # The tag or the header that keeps the page out of Google, if there is one.
-    preview_sizes: list[str]  # The value of each `max-image-preview` rule.
-    redirects: list[Pointer]
-    canonicals: list[Pointer]
-    has_own_text: bool  # False for a page that is encrypted, or that only redirects.
-    headlines: list[str]  # The JSON-LD's, and the headings that could be the headline.
-    titles: list[str]  # `og:title` and `<title>`, which may have a label.
-    dates: list[date]  # Of publication.
-    weak_dates: list[date]  # Its `dateCreated` and its own `<time>`.
-    markup_dates: list[MarkupDates]
-    language: str
-    site_name: str
-    has_author: bool
-    has_image: bool
-    has_broken_json_ld: bool
+class ArticlePage:
+    """What is kept of a page, since a parsed one takes much memory."""
+
+    def __init__(self, source: Source, url: str, name: str, now: float) -> None:
+        """`name` is the publication's, which tells a masthead from a headline. Raises `BadValue`."""
+        served = source.get(url)
+        document = served.document(url)
+        page, metadata = document.page(), Metadata(document)
+        self.url, self.language, self.site_name = url, page.language, metadata.name.text
+
+        headers = [rules for header in served.robots_headers if (rules := _rules_for_google(header))]
+        forbidding = (f"X-Robots-Tag: {rules}" for rules in headers if forbids_indexing(rules, now))
+        self.noindex = page.noindex(now) or next(forbidding, "")  # The tag or the header, if there is one.
+        all_rules = ",".join(document.meta(*CRAWLERS) + headers).lower()
+        self.preview_sizes: list[str] = re.findall(r"max-image-preview\s*:\s*(\w+)", all_rules)
+
+        self.redirects = [Pointer("the page redirects to", each) for each in page.redirects]
+        if served.redirected_to:
+            self.redirects.insert(0, Pointer("the server redirects to", served.redirected_to))
+        self.canonicals = [Pointer("the page's canonical link is", each) for each in page.canonicals]
+        in_header = document.resolve(served.canonicals)
+        self.canonicals += [Pointer("the canonical Link header is", each) for each in in_header]
+        self.has_own_text = not page.encrypted and not any(map(document.is_elsewhere, page.redirects))
+
+        site_names = {letters(name), letters(self.site_name)}
+        headlines = (metadata.headline, *metadata.headings, *top_headings(document, site_names))
+        self.headlines = list(filter(None, headlines))
+        # These may have a label. MkDocs copies a title's own tags, such as `<em>`, into `<title>`.
+        self.titles = metadata.titles + [plain_text(title) for title in metadata.titles if "</" in title]
+        self.is_named_by_menu = _is_named_by_menu(metadata, site_names)
+
+        articles = document.json_ld.articles
+        self.dates = metadata.dates  # Of publication.
+        self.weak_dates = metadata.weak_dates  # Its `dateCreated` and its own `<time>`.
+        self.markup_dates = [
+            MarkupDates(json_ld.text_of(node.get("datePublished")), json_ld.text_of(node.get("dateModified")))
+            for node in articles
+        ]
+        authors = (json_ld.text_of(node.get("author"), "name", document.json_ld.by_id) for node in articles)
+        self.has_author = bool(
+            any(authors) or document.meta("author", "article:author") or document.tree.css_first(_AUTHOR)
+        )
+        self.has_image = bool(document.images() or document.tree.css_first('[itemprop~="image" i]'))
+        self.has_broken_json_ld = document.json_ld.is_broken
 
     @property
     def elsewhere(self) -> Pointer | None:
@@ -64,8 +94,11 @@ class Visit:
     news: NewsTags | None
     images: list[str]  # Only those on the site's own host.
     page: ArticlePage | None = None
-    failure: Unreadable | None = None  # Why there is no page.
+    failure: BadValue | None = None  # Why there is no page.
     missing_images: Sequence[str] = ()
+
+
+Progress = Callable[[Iterable[Visit], int], Iterable[Visit]]
 
 
 class Story(NamedTuple):
@@ -87,58 +120,30 @@ class Unlisted(NamedTuple):
     page: ArticlePage
 
 
-@dataclass
-class Pages:
-    """All that `--pages` reads."""
+class CheckedSite(NamedTuple):
+    """All that was read. Without `--pages`, its sitemaps have kept only their `locs`."""
 
-    robots_txt: RobotsTxt = field(default_factory=RobotsTxt)
+    sitemaps: list[Sitemap]
+    failures: Sequence[Failure] = ()
+    nested_indexes: Sequence[Location] = ()
+    differences: Sequence[Failure] = ()  # From the folder of `--same-as`.
+    has_pages: bool = False  # The rest is read only with `--pages`.
+    robots_txt: RobotsTxt = RobotsTxt()
     visits: Sequence[Visit] = ()
     stories: Sequence[Story] = ()
     unlisted: Sequence[Unlisted] = ()
 
 
-def read_article(source: Source, url: str, name: str, now: float) -> ArticlePage:
-    """`name` is the publication's, which tells a masthead from a headline. Raises `Unreadable`."""
-    served = source.get(url)
-    try:
-        document = served.document(url)
-    except BadValue as error:
-        raise Unreadable(str(error)) from None
-    page, metadata = document.page(), Metadata(document)
-    articles = document.json_ld.articles
-    headers = [rules for header in served.robots_headers if (rules := _rules_for_google(header))]
-    forbidding = (f"X-Robots-Tag: {rules}" for rules in headers if forbids_indexing(rules, now))
-    all_rules = ",".join(document.meta(*CRAWLERS) + headers).lower()
-    redirects = [Pointer("the server redirects to", served.redirected_to)] if served.redirected_to else []
-    canonicals = [Pointer("the page's canonical link is", each) for each in page.canonicals]
-    canonicals += [
-        Pointer("the canonical Link header is", each) for each in document.resolve(served.canonicals)
-    ]
-    headings = top_headings(document, {letters(name), letters(metadata.name.text)})
-    authors = (json_ld.text_of(node.get("author"), "name", document.json_ld.by_id) for node in articles)
-    return ArticlePage(
-        url=url,
-        noindex=page.noindex(now) or next(forbidding, ""),
-        preview_sizes=re.findall(r"max-image-preview\s*:\s*(\w+)", all_rules),
-        redirects=redirects + [Pointer("the page redirects to", each) for each in page.redirects],
-        canonicals=canonicals,
-        has_own_text=not page.encrypted and not any(map(document.is_elsewhere, page.redirects)),
-        headlines=[text for text in (metadata.headline, *metadata.headings, *headings) if text],
-        titles=metadata.titles,
-        dates=metadata.dates,
-        weak_dates=metadata.weak_dates,
-        markup_dates=[
-            MarkupDates(json_ld.text_of(node.get("datePublished")), json_ld.text_of(node.get("dateModified")))
-            for node in articles
-        ],
-        language=page.language,
-        site_name=metadata.name.text,
-        has_author=bool(
-            any(authors) or document.meta("author", "article:author") or document.tree.css_first(_AUTHOR)
-        ),
-        has_image=bool(document.images() or document.tree.css_first('[itemprop~="image" i]')),
-        has_broken_json_ld=document.json_ld.is_broken,
-    )
+def _is_named_by_menu(metadata: Metadata, site_names: set[str]) -> bool:
+    """Whether the page's label in the site's menu stands where its headline should.
+
+    If a MkDocs page does not open with an H1, the theme makes that label its `<title>` or its H1.
+    """
+    labels = set(map(visible_text, metadata.document.tree.css(_THIS_PAGE_IN_A_MENU)))
+    title = metadata.title
+    if labels.isdisjoint([title, *(side for cut in cuts(title) for side in (cut.before, cut.after))]):
+        return not labels.isdisjoint(metadata.headings)
+    return not metadata.headline and not choose_headline(metadata.document, [title], site_names, ())
 
 
 def _rules_for_google(header: str) -> str:

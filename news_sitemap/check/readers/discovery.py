@@ -13,7 +13,7 @@ from ...values.protocol import DEFAULT_FILENAME, MAX_ROBOTS_BYTES, MAX_URLS
 from ...values.urls import absolute_url, host_of, is_loopback, origin_of, path_below
 from .folder import OnDisk
 from .sitemap import ORIGIN, Sitemap, host_in, read_sitemap
-from .source import Location, NotThere, Source, Unreadable
+from .source import Failure, Location, NotThere, Source, Unreadable
 
 # This matches `sitemap_news.xml` and `news1.xml`, but not `newsletter.xml`.
 _WORD_NEWS = re.compile(r"(?i)(?<![a-z])news(?![a-z])")
@@ -29,7 +29,7 @@ def url_of(target: str) -> str | None:
 
 
 def open_target(target: str, site_url: str | None, timeout: float) -> tuple[Source, str | None]:
-    """The site, and the sitemap's place if the target is one sitemap. Raises `Unreadable` too."""
+    """The site, and the sitemap's place if the target is one sitemap. Raises `NewsSitemapError`."""
     if url := url_of(target):
         from .web import Web
 
@@ -51,18 +51,18 @@ class Discovery:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._host = source.origin and host_of(source.origin)
+        self._robots_place = source.robots_txt() or source.at_root("robots.txt")
         self._given: set[str] = set()
         self._tried: set[tuple[str, bool]] = set()  # An index may name one large file thousands of times.
         # These could not be read, and their names say nothing. They matter only if no other is found.
-        self._maybe_news: list[tuple[Location, Unreadable]] = []
-        # Each of these has the line that names the file.
-        self.failures: list[tuple[Location, Unreadable]] = []
+        self._maybe_news: list[Failure] = []
+        self.failures: list[Failure] = []
         self.nested_indexes: list[Location] = []
 
     def sitemaps(self, place: str | None) -> Iterator[Sitemap]:
         """The sitemap at `place` and its parts or, with None, all the site's news sitemaps.
 
-        Raises `Unreadable` or `NewsSitemapError` if there is nothing to read.
+        Raises `NewsSitemapError` if there is nothing to read.
         """
         return self._with_parts(self._read(place, self._host)) if place else self._of_site()
 
@@ -81,10 +81,6 @@ class Discovery:
             if not (is_4xx or isinstance(error, NotThere)):
                 self.failures.append((Location(self._robots_place), error))
             return RobotsTxt()
-
-    @property
-    def _robots_place(self) -> str:
-        return self._source.robots_txt() or self._source.at_root("robots.txt")
 
     def _of_site(self) -> Iterator[Sitemap]:
         place, usual, absence = self._source.at_root(DEFAULT_FILENAME), None, ""
@@ -182,16 +178,12 @@ def read_news_urls(target: str, timeout: float = 10) -> list[str]:
     Raises `NewsSitemapError` if the sitemap or one of its parts cannot be read.
     """
     urls: list[str] = []
-    try:
-        source, place = open_target(target, None, timeout)
-        discovery = Discovery(source)
-        for sitemap in discovery.sitemaps(place):
-            if sitemap.error or not sitemap.is_sitemap:
-                cause = sitemap.error or "it is not a sitemap"
-                raise NewsSitemapError(f"cannot read {sitemap.file}: {cause}")
-            urls += [news.loc for news in sitemap.news if news.loc]
-    except Unreadable as error:
-        raise NewsSitemapError(str(error)) from None
+    source, place = open_target(target, None, timeout)
+    discovery = Discovery(source)
+    for sitemap in discovery.sitemaps(place):
+        if sitemap.error or not sitemap.is_sitemap:
+            raise NewsSitemapError(f"cannot read {sitemap.file}: {sitemap.error or 'it is not a sitemap'}")
+        urls += [news.loc for news in sitemap.news if news.loc]
     if discovery.failures:
         line, failure = discovery.failures[0]
         raise NewsSitemapError(f"cannot read {line.loc or line.file}: {failure}")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...pages.files import chunks_of, find_file, read_bytes
-from ...values.errors import BadValue
 from ...values.urls import absolute_url, decode_path, encode_path, host_of, origin_of, path_below, path_of
 from .source import NotThere, Served, Source, Unreadable
 
@@ -69,10 +68,7 @@ class OnDisk(Source):
         if not (file := find_file(self.folder, path)):
             hint = "" if self._site_url else " (for a site on a subpath, give --site-url)"
             raise NotThere(f"{self.folder} has no page at /{path}{hint}")
-        try:
-            return Served(read_bytes(file))
-        except BadValue as error:
-            raise Unreadable(str(error)) from None
+        return Served(read_bytes(file))
 
     def lacks_image(self, url: str) -> bool:
         path = self._below_root(url)

@@ -73,6 +73,7 @@ class Sitemap:
     root_line: int | None = None
     declares_news: bool = False
     has_news: bool = False
+    news_count: int = 0
     entry_count: int = 0  # Reading stops at one more than the protocol allows.
     locs: list[Text] = field(default_factory=list)
     news: list[NewsTags] = field(default_factory=list)
@@ -150,7 +151,7 @@ class _Reader:
         else:
             for _ in elements:  # If the file is also malformed, that is the better thing to report.
                 pass
-        sitemap.has_news = bool(sitemap.news)
+        sitemap.has_news, sitemap.news_count = bool(sitemap.news), len(sitemap.news)
         return sitemap
 
     def _read_entries(self, elements: Iterator[Element], name: str) -> None:

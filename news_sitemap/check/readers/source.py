@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...pages.document import Document
+from ...values.errors import BadValue, NewsSitemapError
 
 
 class Location(NamedTuple):
@@ -29,8 +30,8 @@ class Served(NamedTuple):
         return Document(self.body, self.redirected_to or url, self.content_type)
 
 
-class Unreadable(Exception):
-    """A file or a page could not be read. The message says why."""
+class Unreadable(BadValue, NewsSitemapError):
+    """A file or a page could not be read. Unless it is caught and made a finding, it stops the command."""
 
     def __init__(self, problem: str, status: int | None = None) -> None:
         super().__init__(problem)
@@ -47,6 +48,9 @@ class Moved(Unreadable):
     def __init__(self, url: str) -> None:
         super().__init__(f"the server redirects to {url}")
         self.url = url
+
+
+Failure = tuple[Location, Unreadable]  # A file, or the line that names it, and what went wrong.
 
 
 class Source(ABC):
@@ -80,7 +84,7 @@ class Source(ABC):
 
     @abstractmethod
     def get(self, url: str) -> Served:
-        """The page or the feed that has this public URL. Raises `Unreadable`."""
+        """The page or the feed that has this public URL. Raises `BadValue`, which is often `Unreadable`."""
 
     @abstractmethod
     def lacks_image(self, url: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import date
@@ -16,7 +16,6 @@ from ...built.site import BuiltSite, Facts
 from ...pages.document import Document
 from ...pages.feeds import could_be_feed
 from ...pages.files import HOME, Files, is_page
-from ...pages.robots import RobotsTxt
 from ...pages.site import LANGUAGE_FOLDER, UNKNOWN_ROOT, USUAL_FEEDS
 from ...pages.xml_stream import START, is_sitemap
 from ...values.dates import HOUR, end_of, without_time
@@ -34,21 +33,18 @@ from ...values.urls import (
     path_below,
     path_of,
 )
-from .article import Pages, Story, Unlisted, Visit, read_article
+from .article import ArticlePage, CheckedSite, Progress, Story, Unlisted, Visit
 from .folder import OnDisk
 from .sitemap import Sitemap
-from .source import Moved, Served, Source, Unreadable
+from .source import Moved, Served, Source
 
-Progress = Callable[[Iterable[Visit], int], Iterable[Visit]]
 _FRESH = 24 * HOUR
 _MAX_FOLDERS = 10
 _MAX_SAMPLE = 24
 
 
-def read_pages(
-    source: Source, sitemaps: list[Sitemap], robots_txt: RobotsTxt, now: float, progress: Progress
-) -> Pages:
-    entries = _entries(sitemaps)
+def with_pages(checked: CheckedSite, source: Source, now: float, progress: Progress) -> CheckedSite:
+    entries = _entries(checked.sitemaps)
     plain = [entry for entry in entries if not entry.news]
     to_visit = [entry for entry in entries if entry.news] + plain[: source.max_plain_pages]
     lacks_image = cache(source.lacks_image)
@@ -56,9 +52,9 @@ def read_pages(
     def go_to(visit: Visit) -> Visit:
         name = visit.news.name.text if visit.news and visit.news.name else ""
         try:
-            visit.page = read_article(source, visit.url, name, now)
+            visit.page = ArticlePage(source, visit.url, name, now)
             visit.missing_images = list(filter(lacks_image, visit.images))
-        except Unreadable as error:
+        except BadValue as error:
             visit.failure = error.with_traceback(None)
         return visit
 
@@ -69,7 +65,8 @@ def read_pages(
         stories = list(filter(None, pool.map(lambda visit: _story(visit, site), visits)))
     finally:
         pool.shutdown(cancel_futures=True)  # Ctrl-C must not wait for the rest.
-    return Pages(robots_txt, visits, stories, list(_unlisted(source, site, sitemaps, entries, now)))
+    unlisted = list(_unlisted(source, site, checked.sitemaps, entries, now))
+    return checked._replace(visits=visits, stories=stories, unlisted=unlisted)
 
 
 def _entries(sitemaps: list[Sitemap]) -> list[Visit]:
@@ -119,7 +116,7 @@ class _Fetched(Files):
                 folders.update(filter(None, {top[0] + "/", top[1]}))
         for folder in ["", *(folder for folder, _ in folders.most_common(_MAX_FOLDERS))]:
             for name in USUAL_FEEDS:
-                with suppress(Unreadable):
+                with suppress(BadValue):
                     if could_be_feed(self._get(file_url(root, folder + name)).body[:START]):
                         self.find(folder + name)
 
@@ -153,12 +150,9 @@ class _Fetched(Files):
 
     def _served(self, source: str) -> Served:
         try:
-            try:
-                return self._get(self._urls[source])
-            except Moved as moved:  # A home page often redirects to that of a language.
-                return self._get(moved.url)
-        except Unreadable as error:
-            raise BadValue(str(error)) from None
+            return self._get(self._urls[source])
+        except Moved as moved:  # A home page often redirects to that of a language.
+            return self._get(moved.url)
 
 
 def _story(visit: Visit, site: BuiltSite) -> Story | None:
@@ -170,6 +164,8 @@ def _story(visit: Visit, site: BuiltSite) -> Story | None:
     is_doubtful = news.title and news.title.text not in page.headlines
     if is_doubtful and source and isinstance(facts := site.facts(source), Facts):
         news.headlines = [*page.headlines, facts.headline]
+    if news.title and page.is_named_by_menu:  # The page shows no headline that could dispute the entry's.
+        news.headlines = [*news.headlines, news.title.text]
     entries = site.entries(source or "")
     dates = [value for entry in entries if (value := entry.any_date)]
     return Story(visit.at, news, page, site.home.language, [entry.item.title for entry in entries], dates)
@@ -192,7 +188,7 @@ def _unlisted(
         url = file_url(root, f"{folder}/{DEFAULT_FILENAME}")
         try:
             return path_of(url) not in paths and is_sitemap(source.get(url).body[:START])
-        except Unreadable:
+        except BadValue:
             return False
 
     for page, (entry, *_) in site.feeds.entries.items():
@@ -204,14 +200,9 @@ def _unlisted(
         if is_listed or not is_in_scope or (slash and has_other_sitemap(top)):
             continue
         for story in site.stories([page]):
-            is_fresh = (
-                isinstance(story.published, date) and end_of(without_time(story.published)) > now - _FRESH
-            )
-            if (
-                is_fresh
-                and story.facts.headline
-                and not (held_back.reason(story) or held_back.original(story))
-            ):
-                with suppress(Unreadable):
-                    feed = site.files.url(entry.file.source, root).removeprefix(origin_of(UNKNOWN_ROOT))
-                    yield Unlisted(feed, age, read_article(source, url, "", now))
+            if not story.facts.headline or held_back.reason(story) or held_back.original(story):
+                continue
+            if isinstance(story.published, date) and end_of(without_time(story.published)) > now - _FRESH:
+                feed = site.files.url(entry.file.source, root).removeprefix(origin_of(UNKNOWN_ROOT))
+                with suppress(BadValue):
+                    yield Unlisted(feed, age, ArticlePage(source, url, "", now))

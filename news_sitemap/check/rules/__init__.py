@@ -4,6 +4,3 @@ To add one, write its function. The docstring says when it applies, and is its r
 """
 
 from . import entries, files, pages  # noqa: F401 (importing adds their rules)
-from .registry import RULES
-
-__all__ = ["RULES"]

@@ -10,8 +10,9 @@ from ...values.languages import sitemap_language_problem
 from ...values.protocol import MAX_AGE_HOURS, MAX_URL_LENGTH
 from ...values.text import clean, quoted
 from ...values.urls import absolute_url, folder_of, host_of, is_loopback, page_keys, path_below
+from ..readers.article import CheckedSite
 from ..readers.sitemap import ORIGIN, NewsTags, Sitemap, Text, host_in, read_w3c_date
-from .registry import ERROR, WARNING, CheckedSite, Problems, rule
+from .registry import ERROR, WARNING, Problems, rule
 
 _NOT_IN_URL = re.compile(r"""[\s<>"{}|\\^]""")
 _NOT_ABSOLUTE = "is not an absolute http or https URL"
@@ -21,7 +22,7 @@ _YEAR_OR_MONTH = re.compile(r"\d{4}(?:-(?:0[1-9]|1[0-2]))?", re.ASCII)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
-@rule("bad-date", ERROR, Sitemap, "Write 2026-03-10, or 2026-03-10T08:00:00-03:00 with its zone.")
+@rule(ERROR, "Write 2026-03-10, or 2026-03-10T08:00:00-03:00 with its zone.")
 def bad_date(sitemap: Sitemap) -> Problems:
     """A publication date or a `lastmod` is not a real date in a W3C form, or is a time with no zone."""
     problem = "is not a real date in a form that Google reads"
@@ -34,7 +35,7 @@ def bad_date(sitemap: Sitemap) -> Problems:
             yield sitemap.at(lastmod), f"the lastmod {quoted(lastmod.text)} {problem}"
 
 
-@rule("expired", ERROR, Sitemap, "Remove the entry or its news:news, and rebuild on a schedule.")
+@rule(ERROR, "Remove the entry or its news:news, and rebuild on a schedule.")
 def expired(sitemap: Sitemap) -> Problems:
     """The story is over 48 hours old. A date with no time counts once it is that old in every zone."""
     window = Window(sitemap.checked_at, MAX_AGE_HOURS)
@@ -44,7 +45,7 @@ def expired(sitemap: Sitemap) -> Problems:
             yield sitemap.at(news.date), problem
 
 
-@rule("future", ERROR, Sitemap, "List a story only once it is published, and check its time zone.")
+@rule(ERROR, "List a story only once it is published, and check its time zone.")
 def future(sitemap: Sitemap) -> Problems:
     """The story's date has not come yet. A date with no time must be ahead in every time zone."""
     for news in sitemap.news:
@@ -52,7 +53,7 @@ def future(sitemap: Sitemap) -> Problems:
             yield sitemap.at(news.date), f"{quoted(news.date.text)} is {duration(wait)} from now"
 
 
-@rule("bad-language", ERROR, Sitemap, "Write a bare ISO 639 code in lower case, or zh-cn or zh-tw.")
+@rule(ERROR, "Write a bare ISO 639 code in lower case, or zh-cn or zh-tw.")
 def bad_language(sitemap: Sitemap) -> Problems:
     """The language is one that Google refuses, such as `jp`, `en-US`, `zh` or `und`."""
     for news in sitemap.news:
@@ -60,12 +61,7 @@ def bad_language(sitemap: Sitemap) -> Problems:
             yield sitemap.at(news.language), problem
 
 
-@rule(
-    "bad-name",
-    ERROR,
-    Sitemap,
-    "Write the name as on news.google.com, in plain text.",
-)
+@rule(ERROR, "Write the name as on news.google.com, in plain text.")
 def bad_name(sitemap: Sitemap) -> Problems:
     """The publication's name has parentheses, markup, or an entity that was escaped twice."""
     for news in sitemap.news:
@@ -78,7 +74,7 @@ def _beside_the_name(name: str) -> str | None:
     return "parentheses" if has_parentheses(name) else _markup_in(name)
 
 
-@rule("title", WARNING, Sitemap, "Give the headline alone, as plain text.")
+@rule(WARNING, "Give the headline alone, as plain text.")
 def title(sitemap: Sitemap) -> Problems:
     """The title holds markup, its own date, or the publication's name as a label. With `--pages`, the
     page's own headline passes, unless it ends with the name."""
@@ -133,12 +129,7 @@ def _date_pattern(year: int, month_number: int, day_number: int) -> str:
     return rf"(?i)(?<!\d)(?:{'|'.join(forms)})(?!\d)"
 
 
-@rule(
-    "bad-url",
-    ERROR,
-    Sitemap,
-    "Write the public, absolute, percent-encoded URL.",
-)
+@rule(ERROR, "Write the public, absolute, percent-encoded URL.")
 def bad_url(sitemap: Sitemap) -> Problems:
     """A URL is relative, is loopback, is over 2,047 characters, holds white space or one of `<>"{}|\\^`, or
     lacks the site's host or scheme. An image's URL is not absolute."""
@@ -172,7 +163,7 @@ def _origin_problem(origin: str, site_host: str | None, site_origin: str | None)
     return None
 
 
-@rule("duplicate", ERROR, CheckedSite, "List each page once, in the spelling of its canonical link.")
+@rule(ERROR, "List each page once, in the spelling of its canonical link.")
 def duplicate(site: CheckedSite) -> Problems:
     """A page is listed twice, in a file or across an index's parts, in any spelling of its URL."""
     groups: dict[tuple[str, bool], dict[str, tuple[str, Text]]] = defaultdict(dict)
@@ -187,7 +178,7 @@ def duplicate(site: CheckedSite) -> Problems:
                     break
 
 
-@rule("out-of-scope", WARNING, Sitemap, "Move the sitemap up, or submit it in Search Console.")
+@rule(WARNING, "Move the sitemap up, or submit it in Search Console.")
 def out_of_scope(sitemap: Sitemap) -> Problems:
     """A URL is outside the sitemap's own folder."""
     folder = folder_of(sitemap.path)

@@ -3,43 +3,34 @@
 from ...pages.xml_stream import TooLarge
 from ...values.protocol import IMAGE_NS, MAX_NEWS_ENTRIES, MAX_URLS, NEWS_NS, SITEMAP_NS
 from ...values.text import quoted
+from ..readers.article import CheckedSite
 from ..readers.sitemap import Sitemap
 from ..readers.source import Location, Moved, NotThere
 from ..readers.tags import How
-from .registry import ERROR, NOTE, WARNING, CheckedSite, Problems, rule
+from .registry import ERROR, NOTE, WARNING, Problems, rule
 
 
-@rule(
-    "not-deployed",
-    ERROR,
-    CheckedSite,
-    "Deploy again. A cache may need a longer --wait.",
-)
+@rule(ERROR, "Deploy again. A cache may need a longer --wait.")
 def not_deployed(site: CheckedSite) -> Problems:
     """With `--same-as`: the sitemap or a part is not there, or is not the one in the folder."""
-    return site.differences
+    return [(at, str(error)) for at, error in site.differences]
 
 
-@rule("malformed", ERROR, Sitemap, "Serve well-formed XML in UTF-8, with & and < escaped in text.")
+@rule(ERROR, "Serve well-formed XML in UTF-8, with & and < escaped in text.")
 def malformed(sitemap: Sitemap) -> Problems:
     """The file is empty, cut short, HTML, UTF-16 or otherwise not well-formed, or it relies on a DTD."""
     if sitemap.error and not isinstance(sitemap.error, TooLarge):
         yield Location(sitemap.file, sitemap.error.line), sitemap.error.problem
 
 
-@rule(
-    "too-large",
-    ERROR,
-    Sitemap,
-    "Remove old entries, or split the file under a sitemap index.",
-)
+@rule(ERROR, "Remove old entries, or split the file under a sitemap index.")
 def too_large(sitemap: Sitemap) -> Problems:
     """The file is past one of the [limits](#limits) on its size."""
     if isinstance(sitemap.error, TooLarge):
         yield Location(sitemap.file, sitemap.error.line), sitemap.error.problem
 
 
-@rule("too-many", ERROR, Sitemap, "Split the file, and list the parts in a sitemap index.")
+@rule(ERROR, "Split the file, and list the parts in a sitemap index.")
 def too_many(sitemap: Sitemap) -> Problems:
     """A file has over 1,000 news entries, or over 50,000 URLs or parts."""
     at = sitemap.at_root
@@ -51,45 +42,35 @@ def too_many(sitemap: Sitemap) -> Problems:
         yield at, f"it has {len(sitemap.news):,} news entries, and Google takes {MAX_NEWS_ENTRIES:,}"
 
 
-@rule("nested-index", ERROR, CheckedSite, "List the inner index's parts in the outer one.")
+@rule(ERROR, "List the inner index's parts in the outer one.")
 def nested_index(site: CheckedSite) -> Problems:
     """An index lists an index."""
     return [(at, "this part is itself an index") for at in site.nested_indexes]
 
 
-@rule("missing-file", ERROR, CheckedSite, "Publish the file, or remove the line that names it.")
+@rule(ERROR, "Publish the file, or remove the line that names it.")
 def missing_file(site: CheckedSite) -> Problems:
     """An index's part is not there, or robots.txt names a missing file with the word `news` in its name."""
     return [(at, str(error)) for at, error in site.failures if isinstance(error, NotThere)]
 
 
-@rule(
-    "unreachable",
-    ERROR,
-    CheckedSite,
-    "See whether the server works, and try again.",
-)
+@rule(ERROR, "See whether the server works, and try again.")
 def unreachable(site: CheckedSite) -> Problems:
     """A part, a page or robots.txt could not be read, because of a time-out, a 403, 429 or 5xx, a limit, or
     an address outside the site."""
-    for at, error in [*site.failures, *((visit.at, visit.failure) for visit in site.pages.visits)]:
+    for at, error in [*site.failures, *((visit.at, visit.failure) for visit in site.visits)]:
         if error and not isinstance(error, NotThere | Moved):
             yield at, str(error)
 
 
-@rule("empty", WARNING, Sitemap, "Keep the latest story as a plain URL, or Search Console may complain.")
+@rule(WARNING, "Keep the latest story as a plain URL, or Search Console may complain.")
 def empty(sitemap: Sitemap) -> Problems:
     """The file lists no URL at all."""
     if sitemap.is_sitemap and not sitemap.entry_count:
         yield sitemap.at_root, "it lists nothing"
 
 
-@rule(
-    "no-news",
-    WARNING,
-    CheckedSite,
-    "Check the site's news sitemap, or add the news tags to this one.",
-)
+@rule(WARNING, "Check the site's news sitemap, or add the news tags to this one.")
 def no_news(site: CheckedSite) -> Problems:
     """The file does not declare the news namespace. In an index that also has news, such a part is fine."""
     urlsets = [sitemap for sitemap in site.sitemaps if sitemap.root == "urlset"]
@@ -99,12 +80,7 @@ def no_news(site: CheckedSite) -> Problems:
             yield sitemap.at_root, "it does not declare the news namespace, so it is no news sitemap"
 
 
-@rule(
-    "namespace",
-    ERROR,
-    Sitemap,
-    f"Use exactly {SITEMAP_NS}, {NEWS_NS} for news tags, and {IMAGE_NS} for image tags.",
-)
+@rule(ERROR, f"Use exactly {SITEMAP_NS}, {NEWS_NS} for news tags, and {IMAGE_NS} for image tags.")
 def namespace(sitemap: Sitemap) -> Problems:
     """A sitemap, news or image tag is in the wrong namespace, or the root element is not a sitemap's."""
     if sitemap.root and not sitemap.is_sitemap:
@@ -118,12 +94,7 @@ def namespace(sitemap: Sitemap) -> Problems:
             yield at, f"{tag.name} is in {where}"
 
 
-@rule(
-    "missing-tag",
-    ERROR,
-    Sitemap,
-    "Give each entry a loc, a name, a language, a date and a title.",
-)
+@rule(ERROR, "Give each entry a loc, a name, a language, a date and a title.")
 def missing_tag(sitemap: Sitemap) -> Problems:
     """A required tag is missing, empty or misplaced."""
     for at, tag in sitemap.odd_tags:
@@ -135,13 +106,13 @@ def missing_tag(sitemap: Sitemap) -> Problems:
             yield at, f"{quoted(tag.name)} is misplaced or misspelt, so it does not count"
 
 
-@rule("repeated-tag", ERROR, Sitemap, "Keep only one of them.")
+@rule(ERROR, "Keep only one of them.")
 def repeated_tag(sitemap: Sitemap) -> Problems:
     """A tag is given twice in one entry."""
     return [(at, f"{tag.name} is repeated") for at, tag in sitemap.odd_tags if tag.how is How.REPEATED]
 
 
-@rule("retired-tag", NOTE, Sitemap, "You can remove the tag.")
+@rule(NOTE, "You can remove the tag.")
 def retired_tag(sitemap: Sitemap) -> Problems:
     """Google no longer reads the tag, such as `keywords`, `genres` or an image's caption."""
     return [

@@ -10,9 +10,9 @@ from ...values.headlines import cuts, publication_name
 from ...values.languages import CHINESE, language_code, language_tag
 from ...values.text import is_in_another_script, letters, quoted
 from ...values.urls import decode_path
-from ..readers.article import Story, Visit
+from ..readers.article import CheckedSite, Story, Visit
 from ..readers.source import Location, Moved, NotThere
-from .registry import ERROR, NOTE, WARNING, CheckedSite, Problems, rule
+from .registry import ERROR, NOTE, WARNING, Problems, rule
 
 _NORWEGIAN = {"no", "nb", "nn"}
 _MINUTE = timedelta(minutes=1)  # An entry may leave out the seconds.
@@ -20,33 +20,33 @@ _ALL_OFFSETS = [timedelta(minutes=minutes) for minutes in range(-12 * 60, 14 * 6
 _ISO_8601 = r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d(?::?\d\d)?))?"
 
 
-@rule("no-page", ERROR, Visit, "Publish the page, or remove the entry.")
+@rule(ERROR, "Publish the page, or remove the entry.")
 def no_page(visit: Visit) -> Problems:
     """With `--pages`: the page has no file, or the server answers 404 or 410."""
     if isinstance(visit.failure, NotThere):
         yield visit.at, str(visit.failure)
 
 
-@rule("noindex", ERROR, Visit, "Remove the noindex rule, or remove the entry.")
+@rule(ERROR, "Remove the noindex rule, or remove the entry.")
 def noindex(visit: Visit) -> Problems:
     """With `--pages`: a meta tag or `X-Robots-Tag` says `noindex`, or `unavailable_after` a past time."""
     if visit.page and visit.page.noindex:
         yield visit.at, f"the page has {visit.page.noindex}"
 
 
-@rule("blocked", ERROR, CheckedSite, "Allow the URL in robots.txt, or remove the entry.")
+@rule(ERROR, "Allow the URL in robots.txt, or remove the entry.")
 def blocked(site: CheckedSite) -> Problems:
     """With `--pages`: robots.txt disallows a page, or the sitemap itself, for Googlebot-News."""
-    allows = site.pages.robots_txt.allows
+    allows = site.robots_txt.allows
     for sitemap in site.sitemaps:
         if not allows(f"https://site{sitemap.path}"):
             yield Location(sitemap.file), "robots.txt disallows this sitemap, so Google will not read it"
-    for visit in site.pages.visits:
+    for visit in site.visits:
         if not allows(visit.url):
             yield visit.at, "robots.txt disallows the page for Googlebot-News"
 
 
-@rule("canonical-elsewhere", ERROR, Visit, "List the canonical URL if it is yours, or remove the entry.")
+@rule(ERROR, "List the canonical URL if it is yours, or remove the entry.")
 def canonical_elsewhere(visit: Visit) -> Problems:
     """With `--pages`: the page redirects to another page, or names another as its canonical."""
     if isinstance(visit.failure, Moved):
@@ -55,7 +55,7 @@ def canonical_elsewhere(visit: Visit) -> Problems:
         yield visit.at, f"{pointer.how} {pointer.url}"
 
 
-@rule("not-canonical", WARNING, Visit, "Use one spelling in the sitemap, in the page and on the server.")
+@rule(WARNING, "Use one spelling in the sitemap, in the page and on the server.")
 def not_canonical(visit: Visit) -> Problems:
     """With `--pages`: a redirect or the canonical link spells the URL otherwise, as `/a` for `/a.html`."""
     if not (page := visit.page) or page.elsewhere:
@@ -68,32 +68,28 @@ def not_canonical(visit: Visit) -> Problems:
         yield visit.at, f"{other.how} {other.url}"
 
 
-@rule("missing-image", WARNING, Visit, "Publish the image, or correct its URL.")
+@rule(WARNING, "Publish the image, or correct its URL.")
 def missing_image(visit: Visit) -> Problems:
     """With `--pages`: a listed image on the site's own host is not there."""
     return [(visit.at, f"there is no image at {url}") for url in visit.missing_images]
 
 
-@rule("unlisted", NOTE, CheckedSite, "Unless you left it out, see whether the sitemap is still rebuilt.")
+@rule(NOTE, "Unless you left it out, see whether the sitemap is still rebuilt.")
 def unlisted(site: CheckedSite) -> Problems:
     """With `--pages`: a feed has a story under 24 hours old that `build` would list, and it has no entry."""
     if site.failures or any(sitemap.error for sitemap in site.sitemaps):
         return  # A file that could not be read may list the story.
-    for feed, age, page in site.pages.unlisted:
-        if (
-            page.has_own_text
-            and not page.noindex
-            and not page.elsewhere
-            and site.pages.robots_txt.allows(page.url)
-        ):
+    for feed, age, page in site.unlisted:
+        if page.has_own_text and not page.noindex and not page.elsewhere and site.robots_txt.allows(page.url):
             problem = f"the feed has this story from {duration(age)} ago, and no sitemap lists it"
             yield Location(feed, None, page.url), problem
 
 
-@rule("title-mismatch", WARNING, Story, "Give the whole headline, as the page shows it.")
+@rule(WARNING, "Give the whole headline, as the page shows it.")
 def title_mismatch(story: Story) -> Problems:
     """With `--pages`: the title is not the page's headline, its title in a feed, or its `og:title` or
-    `<title>` less one label. Letter case and punctuation do not count."""
+    `<title>` less one label. Letter case and punctuation do not count. A page that shows only its label in
+    the menu passes."""
     news, page = story.news, story.page
     if not news.title or not (title := _letters(news.title.text)):
         return
@@ -114,7 +110,7 @@ def _letters(text: str) -> str:
     return letters(normalize("NFKC", text))  # This makes ligatures and full-width letters plain.
 
 
-@rule("date-mismatch", WARNING, Story, "Give the time of first publication in both places.")
+@rule(WARNING, "Give the time of first publication in both places.")
 def date_mismatch(story: Story) -> Problems:
     """With `--pages`: the page states another publication time, and no feed has the entry's. The same clock
     time marked as UTC passes, because some themes mark every time so."""
@@ -160,7 +156,7 @@ def _shifts(moment: datetime) -> list[timedelta]:
     return _ALL_OFFSETS if offset == timedelta() else [timedelta(), -(offset or timedelta())]
 
 
-@rule("language-mismatch", WARNING, Story, "Give the story's own language in the entry and in <html lang>.")
+@rule(WARNING, "Give the story's own language in the entry and in <html lang>.")
 def language_mismatch(story: Story) -> Problems:
     """With `--pages`: the page states another language, and that is not just the theme's: the home page's
     language, or English above a headline in another script."""
@@ -191,14 +187,14 @@ def _are_two_languages(listed: str, stated: str) -> bool:
     return one not in (other, MACROLANGUAGES.get(other)) and MACROLANGUAGES.get(one) != other
 
 
-@rule("broken-json-ld", WARNING, Story, "Let the theme write each value with a JSON filter.")
+@rule(WARNING, "Let the theme write each value with a JSON filter.")
 def broken_json_ld(story: Story) -> Problems:
     """With `--pages`: a JSON-LD script on the page is not JSON."""
     if story.page.has_broken_json_ld:
         yield story.at, "a JSON-LD script on the page is not valid JSON"
 
 
-@rule("markup-date", NOTE, Story, "Write the true times, in the form 2026-03-10T08:00:00-03:00.")
+@rule(NOTE, "Write the true times, in the form 2026-03-10T08:00:00-03:00.")
 def markup_date(story: Story) -> Problems:
     """With `--pages`: a JSON-LD `datePublished` or `dateModified` is not ISO 8601, or is a time with no zone,
     or `dateModified` is the earlier."""
@@ -223,7 +219,7 @@ def _iso_8601(text: str) -> datetime | None:
         return None
 
 
-@rule("no-date", NOTE, Story, "State the time with its zone, as datePublished in JSON-LD.", is_advice=True)
+@rule(NOTE, "State the time with its zone, as datePublished in JSON-LD.", is_advice=True)
 def no_date(story: Story) -> Problems:
     """With `--pages`: the page's markup states no publication time with a zone."""
     dates = story.page.dates
@@ -234,34 +230,28 @@ def no_date(story: Story) -> Problems:
         yield story.at, f"the page's date {written} has no time with a zone"
 
 
-@rule("no-author", NOTE, Story, "Name each author, as author in JSON-LD.", is_advice=True)
+@rule(NOTE, "Name each author, as author in JSON-LD.", is_advice=True)
 def no_author(story: Story) -> Problems:
     """With `--pages`: the page's markup names no author."""
     if not story.page.has_author:
         yield story.at, "the page's markup names no author"
 
 
-@rule("no-image", NOTE, Story, "Name the story's picture in JSON-LD or as og:image.", is_advice=True)
+@rule(NOTE, "Name the story's picture in JSON-LD or as og:image.", is_advice=True)
 def no_image(story: Story) -> Problems:
     """With `--pages`: the page's markup names no image."""
     if not story.page.has_image:
         yield story.at, "the page's markup names no image"
 
 
-@rule(
-    "small-preview",
-    NOTE,
-    Story,
-    'Add <meta name="robots" content="max-image-preview:large">.',
-    is_advice=True,
-)
+@rule(NOTE, 'Add <meta name="robots" content="max-image-preview:large">.', is_advice=True)
 def small_preview(story: Story) -> Problems:
     """With `--pages`: the page lacks `max-image-preview:large`, which a large picture in Discover needs."""
     if set(story.page.preview_sizes) != {"large"}:  # Where rules disagree, Google obeys the strictest.
         yield story.at, "the page does not allow a large picture in previews"
 
 
-@rule("name-mismatch", NOTE, Story, "Use one name in the sitemap, og:site_name and JSON-LD.", is_advice=True)
+@rule(NOTE, "Use one name in the sitemap, og:site_name and JSON-LD.", is_advice=True)
 def name_mismatch(story: Story) -> Problems:
     """With `--pages`: the page gives the site another name than the entry does."""
     listed, stated = story.news.name, story.page.site_name

@@ -1,27 +1,13 @@
 """The decorator that makes a function a rule, and what a check returns."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, get_type_hints
 
-from ..readers.article import Pages
-from ..readers.sitemap import Sitemap
-from ..readers.source import Location, Unreadable
+from ..readers.source import Location
 
 ERROR, WARNING, NOTE = SEVERITIES = ("error", "warning", "note")
 Problems = Iterable[tuple[Location, str]]
-Subject = TypeVar("Subject")
-
-
-@dataclass
-class CheckedSite:
-    """All that was read. Without `--pages`, its sitemaps have kept only their `locs`."""
-
-    sitemaps: list[Sitemap] = field(default_factory=list)
-    failures: list[tuple[Location, Unreadable]] = field(default_factory=list)
-    nested_indexes: list[Location] = field(default_factory=list)
-    differences: list[tuple[Location, str]] = field(default_factory=list)  # From the folder of `--same-as`.
-    pages: Pages = field(default_factory=Pages)
+Test = Callable[[Any], Problems]
 
 
 class Rule(NamedTuple):
@@ -31,7 +17,7 @@ class Rule(NamedTuple):
     fix: str
     is_advice: bool  # True for a note about markup that Google does not require.
     subject: type
-    test: Callable[[Any], Problems]
+    test: Test
 
 
 class Finding(NamedTuple):
@@ -43,18 +29,16 @@ class Finding(NamedTuple):
 RULES: dict[str, Rule] = {}
 
 
-def rule(
-    name: str, severity: str, subject: type[Subject], fix: str, *, is_advice: bool = False
-) -> Callable[[Callable[[Subject], Problems]], Callable[[Subject], Problems]]:
-    """The function is given each `subject` in turn, and gives each problem with its location.
+def rule(severity: str, fix: str, *, is_advice: bool = False) -> Callable[[Test], Test]:
+    """The function `bad_date` is the rule `bad-date`. It gives each problem with its location.
 
-    A subject is a `Sitemap`, the `CheckedSite` or, with `--pages`, a `Visit` or a `Story`.
+    Its parameter's type says what it judges: each `Sitemap`, the `CheckedSite`, each `Visit` or each `Story`.
     """
 
-    def add(test: Callable[[Subject], Problems]) -> Callable[[Subject], Problems]:
-        RULES[name] = Rule(
-            name, severity, " ".join((test.__doc__ or "").split()), fix, is_advice, subject, test
-        )
+    def add(test: Test) -> Test:
+        name, when = test.__name__.replace("_", "-"), " ".join((test.__doc__ or "").split())
+        subject, _result = get_type_hints(test).values()
+        RULES[name] = Rule(name, severity, when, fix, is_advice, subject, test)
         return test
 
     return add
