@@ -13,48 +13,45 @@ _EXAMPLES = 3
 _MAX_ANNOTATIONS = 10  # GitHub shows no more than this of each severity in one step.
 _MAX_LOC = 200
 _OUR_MARKUP = "On Pelican and MkDocs, the option structured_data adds the markup."
-_STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold blue"}
+_COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
+Lines = Iterator[tuple[str, dict[str, object]]]  # Raw text, and its style in click's words.
 
 
-def as_text(result: Result) -> Iterator[tuple[str, str]]:
-    """Lines of raw text, each with its style. The findings of one rule are grouped."""
+def as_text(result: Result) -> Lines:
+    """The findings of one rule are grouped."""
     groups = _by_rule(result.findings)
     for rule, findings in groups.items():
         count = f" ({len(findings):,})" if len(findings) > 1 else ""
-        yield f"{rule.severity}: {rule.name}{count}", _STYLES[rule.severity]
-        yield from _advice_lines(findings) if rule.is_advice else _problem_lines(findings)
+        yield f"{rule.severity}: {rule.name}{count}", {"fg": _COLOURS[rule.severity], "bold": True}
+        if rule.is_advice:  # A theme gives all its pages the same markup, so one example is enough.
+            _, at, problem = findings[0]
+            yield f"  {(at.loc or '')[:_MAX_LOC]}: {problem}", {}
+        else:
+            yield from _problem_lines(findings)
+        yield f"  Fix: {rule.fix}", {"fg": "green"}
+        if not rule.is_advice:
+            yield "", {}
     if any(rule.is_advice for rule in groups):
-        yield "The notes about markup are advice from Google's guides, not requirements.", ""
+        yield "The notes about markup are advice from Google's guides, not requirements.", {}
         if result.lacks_our_markup:
-            yield _OUR_MARKUP, "green"
-        yield "", ""
-    yield _summary(result), "bold"
+            yield _OUR_MARKUP, {"fg": "green"}
+        yield "", {}
+    yield _summary(result), {"bold": True}
 
 
-def _problem_lines(findings: list[Finding]) -> Iterator[tuple[str, str]]:
+def _problem_lines(findings: list[Finding]) -> Lines:
     for _, at, problem in _examples(findings, _EXAMPLES):
         where = f"{at.file}:{at.line}" if at.line else at.file
-        yield f"  {where}: {problem}", ""
+        yield f"  {where}: {problem}", {}
         if at.loc:
-            yield f"    {at.loc[:_MAX_LOC]}", "dim"
+            yield f"    {at.loc[:_MAX_LOC]}", {"dim": True}
     if len(findings) > _EXAMPLES:
-        yield f"  and {len(findings) - _EXAMPLES:,} more; --format json lists them all", "dim"
-    yield f"  Fix: {findings[0].rule.fix}", "green"
-    yield "", ""
-
-
-def _advice_lines(findings: list[Finding]) -> Iterator[tuple[str, str]]:
-    """A theme gives all its pages the same markup, so one example is enough."""
-    rule, at, problem = findings[0]
-    yield f"  {(at.loc or '')[:_MAX_LOC]}: {problem}", ""
-    yield f"  Fix: {rule.fix}", "green"
+        yield f"  and {len(findings) - _EXAMPLES:,} more; --format json lists them all", {"dim": True}
 
 
 def _message(finding: Finding, result: Result) -> str:
-    sentences = [
-        finding.problem if finding.problem.endswith((".", "?")) else f"{finding.problem}.",
-        finding.rule.fix,
-    ]
+    problem = finding.problem if finding.problem.endswith((".", "?")) else f"{finding.problem}."
+    sentences = [problem, finding.rule.fix]
     if finding.rule.is_advice:
         if result.lacks_our_markup:
             sentences.append(_OUR_MARKUP)

@@ -52,7 +52,7 @@ class Result:
         return any(finding.rule.severity in failing for finding in self.findings)
 
 
-def check(request: Request, progress: Progress, on_wait: Callable[[], None]) -> Result:
+def check(request: Request, progress: Progress, on_wait: Callable[[str], None]) -> Result:
     """Raises `NewsSitemapError` if there is nothing to check."""
     if not request.same_as:
         return _check(*open_target(request.target, request.site_url, request.timeout), request, progress)

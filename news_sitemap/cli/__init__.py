@@ -1,19 +1,17 @@
-"""The `news-sitemap` command."""
+"""The `news-sitemap` command. Each subcommand imports its work only when it is run, to start quickly."""
 
 import gc
-from importlib import import_module
 from typing import Any
 
 import click
 
 from ..values.errors import NewsSitemapError
+from . import build, check, deploy
 from .terminal import warn
-
-_COMMANDS = ("init", "build", "check", "up-to-date", "submit")
 
 
 class _Commands(click.Group):
-    """Imports only the command that is run, and prints a user's mistake without a traceback."""
+    """Prints a user's mistake without a traceback."""
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # A command keeps most of the objects that it makes, so looking for garbage often only wastes time.
@@ -22,11 +20,7 @@ class _Commands(click.Group):
         return super().main(*args, windows_expand_args=False, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        name = cmd_name.replace("-", "_")
-        return getattr(import_module(f"{__name__}.{name}"), name) if cmd_name in _COMMANDS else None
+        return list(self.commands)  # In the order of their use, and not of the alphabet.
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -37,7 +31,11 @@ class _Commands(click.Group):
             ctx.exit(2)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    commands=[deploy.init, build.build, check.check, deploy.up_to_date, deploy.submit],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="news-sitemap", prog_name="news-sitemap")
 def main() -> None:
     """Write, check and deploy Google News sitemaps.

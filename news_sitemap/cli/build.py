@@ -1,8 +1,8 @@
 """`news-sitemap build`, which has a flag for each option."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -12,15 +12,6 @@ from ..model.options import RULES, checked_rules
 from ..values.errors import NewsSitemapError
 from ..values.text import as_boolean
 from .terminal import check_site_url, progress, say, warn
-
-F = TypeVar("F", bound=Callable[..., Any])
-
-
-def option_flags(command: F) -> F:
-    """A decorator that adds the flags to a command."""
-    for decorate in reversed(list(_flags())):
-        command = decorate(command)
-    return command
 
 
 def _flag_of(key: str) -> str:
@@ -50,19 +41,19 @@ def _given_options(config: Path | None, flags: Mapping[str, Any], interface: str
     return {key: getattr(options, key) for key in given}
 
 
-def _flags() -> Iterator[Callable[[F], F]]:
+def _flags() -> Iterator[click.Option]:
     for option in schema("build"):
         flag, about, parse = _flag_of(option.name), option.metadata["about"], option.metadata["check"]
         if parse is checked_rules:
             for kind, one in RULES.items():
                 text = f"{about} with this {one}. May be repeated."
-                yield click.option(f"{flag}-{one}", f"{option.name}__{kind}", multiple=True, help=text)
+                yield click.Option([f"{flag}-{one}", f"{option.name}__{kind}"], multiple=True, help=text)
             continue
         if option.default not in (None, False):
             about += f"  [default: {'on' if option.default is True else option.default}]"
         if parse is as_boolean:
             flag = f"{flag}/--no-{flag[2:]}"
-        yield click.option(flag, option.name, default=None, help=about)
+        yield click.Option([flag, option.name], default=None, help=about)
 
 
 _MANY_PAGES = 500
@@ -99,7 +90,6 @@ _NOT_LISTED = (
     type=click.Path(path_type=Path, readable=False),
     help="A YAML file of options, or the site's own mkdocs.yml or zensical.toml. Flags override it.",
 )
-@option_flags
 def build(
     folder: Path | None,
     site_url: str | None,
@@ -143,7 +133,7 @@ def build(
         notes, warnings = write_from_sources(site, folder, site_url, options)
     else:
         if site:
-            say([(f"news-sitemap: {site.file} {_NOT_LISTED}", "")])
+            say(f"news-sitemap: {site.file} {_NOT_LISTED}")
         options = Options(**_given_options(options_file, flags, "build"))
         notes, warnings = _write_from_pages(folder, site_url, feeds, options, nothing_scheduled)
         # Its opted-out stories would be listed, as when the output was moved or zensical.toml is new.
@@ -151,11 +141,15 @@ def build(
         if unused := next(listing, None):
             fix = f"if {folder} is that site, give --config {unused.file}"
             (warnings if site else notes).append(f"{unused.file} lists the plugin, but was not used; {fix}")
-    say((f"news-sitemap: {note}", "") for note in notes)
+    for note in notes:
+        say(f"news-sitemap: {note}")
     for warning in warnings:
         warn(f"WARNING: {warning}")
     if strict and warnings:
         raise click.exceptions.Exit(1)
+
+
+build.params += _flags()
 
 
 def _write_from_pages(

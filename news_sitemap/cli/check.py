@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from ..adapter.running import read_clock
 from ..values.text import did_you_mean, quoted
 from .terminal import check_site_url, progress, say, warn
 
@@ -85,24 +86,18 @@ def check(now: str | None, strict: bool, form: str, **given: Any) -> None:
       news-sitemap check https://news.example/ --pages --strict --ignore title
       news-sitemap check https://news.example/ --same-as output --wait 900
     """
-    from ..adapter.running import read_clock
     from ..check import formats, run
 
     request = run.Request(now=read_clock(now), **given)
     if request.wait and not request.same_as:
         raise click.UsageError("--wait needs --same-as FOLDER, which says what to wait for")
-
-    def on_wait() -> None:
-        if form != "json":
-            warn(
-                f"The live sitemap is not yet the one in {request.same_as}. Waiting up to {request.wait:g} s."
-            )
-
+    on_wait = (lambda message: None) if form == "json" else warn
     result = run.check(request, partial(progress, what="Checking pages"), on_wait)
     if form == "json":
         click.echo(formats.as_json(result))
     elif form == "github":
         click.echo("\n".join(formats.as_github(result, sys.stdout.encoding)))
     else:
-        say(formats.as_text(result))
+        for text, style in formats.as_text(result):
+            say(text, **style)
     sys.exit(1 if result.fails(strict=strict) else 0)

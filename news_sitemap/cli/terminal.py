@@ -13,19 +13,11 @@ from ..values.urls import absolute_url, site_root
 T = TypeVar("T")
 
 
-def say(lines: Iterable[tuple[str, str]]) -> None:
-    """Prints lines that may hold the user's own text. Each has a style such as "bold red", or none."""
-    shown = [_styled(printable(text, sys.stdout.encoding), style) for text, style in lines]
-    if shown:
-        # click removes the colours by itself if the output is no terminal.
-        click.echo("\n".join(shown), color=False if os.environ.get("NO_COLOR") else None)
-
-
-def _styled(text: str, style: str) -> str:
-    words = style.split()
-    colour = next((word for word in words if word not in ("bold", "dim")), None)
-    weights: dict[str, Any] = {word: True for word in words if word != colour}
-    return click.style(text, fg=colour, **weights) if words else text
+def say(text: str, **style: Any) -> None:
+    """Prints a line that may hold the user's own text. `style` is click's, such as `fg="green"`."""
+    # click removes the colours by itself if the output is no terminal.
+    color = False if os.environ.get("NO_COLOR") else None
+    click.secho(printable(text, sys.stdout.encoding), color=color, **style)
 
 
 def warn(text: str) -> None:

@@ -7,7 +7,7 @@ import pytest
 from helpers import command, put, snapshot
 from repositories import PUBLISHING, REQUIREMENT, build_step, commit, git, init, workflow
 
-from news_sitemap.deploy.init import requirements
+from news_sitemap.deploy.init import repository
 
 PELICAN = {"pelicanconf.py": "", "content/a.md": "Title: A"}
 MKDOCS = {"mkdocs.yml": "site_name: G"}
@@ -359,7 +359,7 @@ def installed(monkeypatch, site, record):
         def read_text(self, name):
             return record and json.dumps(record)
 
-    monkeypatch.setattr(requirements, "distribution", lambda name: Distribution())
+    monkeypatch.setattr(repository, "distribution", lambda name: Distribution())
     outcome = command("init", commit(site, MKDOCS))
     if outcome.status:
         assert "--requirement" in outcome.log

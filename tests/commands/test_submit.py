@@ -8,7 +8,7 @@ from engines import KEY, TOKEN, standing_in
 from helpers import command, index_xml, put, sitemap_xml, url_xml
 from servers import serving
 
-from news_sitemap.cli.submit import is_safe_for_a_token
+from news_sitemap.cli.deploy import is_safe_for_a_token
 from news_sitemap.deploy.submit import choose_property
 from news_sitemap.net import client
 
@@ -203,7 +203,7 @@ def test_googles_refusal_is_one_line_and_indexnow_is_still_told(site, call, faul
 
 
 def test_a_time_out_is_one_line(site, monkeypatch):
-    monkeypatch.setattr("news_sitemap.cli.submit.TIMEOUT", 0.05)
+    monkeypatch.setattr("news_sitemap.cli.deploy.TIMEOUT", 0.05)
     finished = threading.Event()
     site.engines.faults["list"] = lambda: (finished.wait(30), (200, {}))[1]
     outcome = site.submit(token=TOKEN)

@@ -19,9 +19,9 @@ _REFUSALS = (401, 403)  # A password or a firewall is in the way, and waiting do
 
 
 def await_deployment(
-    url: str, folder: Path, site_url: str | None, timeout: float, wait: float, on_wait: Callable[[], None]
+    url: str, folder: Path, site_url: str | None, timeout: float, wait: float, on_wait: Callable[[str], None]
 ) -> Web | list[Failure]:
-    """Asks until the files are the same, or `wait` seconds are over. `on_wait` is called at most once.
+    """Asks until the files are the same, or `wait` seconds are over. `on_wait` gets one message at most.
 
     Returns the live site, or else how it differs. It asks for the very URLs that Google does. A query added
     to get past a cache would show a file that Google cannot see yet.
@@ -41,7 +41,7 @@ def await_deployment(
         if left <= 0 or any(error.status in _REFUSALS for _, error in faults):
             return faults
         if pause == 1:
-            on_wait()
+            on_wait(f"The live sitemap is not yet the one in {folder}. Waiting up to {wait:g} s.")
         time.sleep(min(pause, left))
         pause = min(pause * 2, _LONGEST_PAUSE)
 

@@ -1,10 +1,16 @@
-"""Reads one sitemap, or one index, into plain values. A faulty file is read as far as it can be."""
+"""Reads one sitemap or index into plain values, and notes each tag that the protocol does not expect.
+
+A faulty file is read as far as it can be.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from enum import Enum, auto
 from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
 
 from ...pages.xml_stream import (
     BadXml,
@@ -17,21 +23,9 @@ from ...pages.xml_stream import (
     unpacked,
 )
 from ...values.dates import Published, published_anywhere
-from ...values.protocol import IMAGE_NS, MAX_URLS, SITEMAP_NS
+from ...values.protocol import IMAGE_NS, MAX_URLS, NEWS_NS, SITEMAP_NS
 from ...values.urls import absolute_url, host_of
 from .source import Location
-from .tags import (
-    IN_IMAGE,
-    IN_NEWS,
-    IN_PUBLICATION,
-    IN_URL,
-    Expected,
-    How,
-    OddTag,
-    Shape,
-    if_in_other_namespace,
-    if_misplaced,
-)
 
 # To parse each URL in full would double the time of a large check, so only its start is read.
 ORIGIN = re.compile(r"https?://[^/?#]+", re.IGNORECASE)
@@ -39,6 +33,115 @@ _CHILD_OF = {"urlset": "url", "sitemapindex": "sitemap"}
 _W3C_DATE = re.compile(
     r"\d{4}-\d\d-\d\d(T(?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-](?:(?:0\d|1[0-3]):[0-5]\d|14:00)))?",
     re.ASCII,
+)
+_PREFIXES = {SITEMAP_NS: "", NEWS_NS: "news:", IMAGE_NS: "image:"}
+_RETIRED_NEWS = ("keywords", "genres", "access", "stock_tickers", "geo_locations")
+_MAX_REMEMBERED = 200
+_TAG = attrgetter("tag")
+
+
+class How(Enum):
+    """How a tag differs from what is expected."""
+
+    MISSING = auto()
+    EMPTY = auto()
+    MISPLACED = auto()
+    REPEATED = auto()
+    RETIRED = auto()
+    IN_OTHER_NAMESPACE = auto()
+
+
+class OddTag(NamedTuple):
+    how: How
+    name: str
+    namespace: str = ""  # The one that it is in, where that is what is odd.
+
+
+class _Shape(NamedTuple):
+    """Each number is a position among the children. None stands for no child."""
+
+    wanted: list[int | None]
+    lastmods: list[int]
+    images: list[int]
+    odd_tags: list[tuple[int | None, OddTag]]
+
+
+class _Expected:
+    """The children that one kind of element should have. The arguments map their names to namespaces."""
+
+    def __init__(self, wanted: dict[str, str], retired: dict[str, str], optional: str = "") -> None:
+        self._wanted, self._retired, self._optional = wanted, retired, optional
+        exact = tuple(f"{{{namespace}}}{name}" for name, namespace in wanted.items())
+        self.exact = self._compare(exact)
+        self._known: dict[tuple[object, ...], _Shape] = {exact: self.exact}
+
+    def shape(self, children: list[Element]) -> _Shape:
+        # A file repeats a few sequences of tags thousands of times, so each is compared only once.
+        tags = tuple(map(_TAG, children))
+        if (shape := self._known.get(tags)) is None:
+            shape = self._compare(tags)
+            if max(len(self._known), len(tags)) < _MAX_REMEMBERED:
+                self._known[tags] = shape
+        return shape
+
+    def _compare(self, tags: tuple[object, ...]) -> _Shape:
+        found: dict[str, int] = {}
+        odd: dict[OddTag | None, int | None] = {}
+        # Tags in the right namespace go first, so that a stray `image:loc` is not taken for `loc`.
+        for at in sorted(range(len(tags)), key=lambda at: not self._is_exact(tags[at])):
+            tag, name = tags[at], local_name(tags[at])
+            if name in self._retired:
+                odd.setdefault(OddTag(How.RETIRED, self._shown(name)), at)
+            elif name not in self._wanted:
+                odd.setdefault(_if_misplaced(tag), at)
+            elif name not in found:
+                found[name] = at
+                odd.setdefault(_if_in_other_namespace(tag, self._wanted[name]), at)
+            elif self._is_exact(tag):
+                odd.setdefault(OddTag(How.REPEATED, self._shown(name)), at)
+        for name in self._wanted:
+            if name not in found and name != self._optional:
+                odd[OddTag(How.MISSING, self._shown(name))] = None
+        return _Shape(
+            wanted=[found.get(name) for name in self._wanted],
+            lastmods=[at for at, tag in enumerate(tags) if tag == f"{{{SITEMAP_NS}}}lastmod"],
+            images=[at for at, tag in enumerate(tags) if local_name(tag) == "image"],
+            odd_tags=[(at, tag) for tag, at in odd.items() if tag],
+        )
+
+    def _is_exact(self, tag: object) -> bool:
+        return _namespace(tag) == self._wanted.get(local_name(tag))
+
+    def _shown(self, name: str) -> str:
+        return _PREFIXES[(self._wanted | self._retired)[name]] + name
+
+
+def _if_in_other_namespace(tag: object, wanted: str) -> OddTag | None:
+    actual = _namespace(tag)
+    return None if actual == wanted else OddTag(How.IN_OTHER_NAMESPACE, local_name(tag), actual)
+
+
+def _if_misplaced(tag: object) -> OddTag | None:
+    """Google passes over one of its own tags in the wrong place. Other extensions' tags are not judged."""
+    name = local_name(tag)
+    is_field = _namespace(tag) == NEWS_NS and name.lower() in ("publication", "publication_date", "title")
+    if is_field or name.lower() in ("news", "url", "urlset", "sitemap"):
+        return OddTag(How.MISPLACED, name)
+    return None
+
+
+def _namespace(tag: object) -> str:
+    return str(tag).rpartition("}")[0][1:]
+
+
+_IN_URL = _Expected({"loc": SITEMAP_NS, "news": NEWS_NS}, {}, optional="news")
+_IN_NEWS = _Expected(
+    dict.fromkeys(("publication", "publication_date", "title"), NEWS_NS),
+    dict.fromkeys(_RETIRED_NEWS, NEWS_NS),
+)
+_IN_PUBLICATION = _Expected(dict.fromkeys(("name", "language"), NEWS_NS), {})
+_IN_IMAGE = _Expected(
+    {"loc": IMAGE_NS}, dict.fromkeys(("caption", "title", "geo_location", "license"), IMAGE_NS)
 )
 
 
@@ -146,7 +249,7 @@ class _Reader:
         sitemap.root, sitemap.root_line = local_name(root.tag), root.sourceline
         sitemap.declares_news = any("sitemap-news" in uri for uri in root.nsmap.values())
         if sitemap.is_sitemap:
-            self._note(if_in_other_namespace(root.tag, SITEMAP_NS), root)
+            self._note(_if_in_other_namespace(root.tag, SITEMAP_NS), root)
             self._read_entries(elements, _CHILD_OF[sitemap.root])
         else:
             for _ in elements:  # If the file is also malformed, that is the better thing to report.
@@ -162,9 +265,9 @@ class _Reader:
                 if local_name(tag) != name:
                     if (others := others + 1) > MAX_URLS:
                         raise TooLarge(f"it has over {MAX_URLS:,} elements that are not entries")
-                    self._note(if_misplaced(tag), element)
+                    self._note(_if_misplaced(tag), element)
                     continue
-                self._note(if_in_other_namespace(tag, SITEMAP_NS), element)
+                self._note(_if_in_other_namespace(tag, SITEMAP_NS), element)
             self._sitemap.entry_count += 1
             if self._sitemap.entry_count > MAX_URLS:
                 return
@@ -172,7 +275,7 @@ class _Reader:
 
     def _read_entry(self, entry: Element) -> None:
         children = entry[:]
-        shape = IN_URL.shape(children)
+        shape = _IN_URL.shape(children)
         at_loc, at_news = shape.wanted
         self._loc = None
         if at_loc is not None and (loc := self._text(children[at_loc], "loc")):
@@ -188,17 +291,17 @@ class _Reader:
             self._read_news(children[at_news])
 
     def _read_image(self, image: Element) -> None:
-        odd = if_in_other_namespace(image.tag, IMAGE_NS)
+        odd = _if_in_other_namespace(image.tag, IMAGE_NS)
         if odd and image.find("{*}loc") is None:
             return  # Another extension has a tag of the same name.
         self._note(odd, image)
-        [loc] = self._children(image, IN_IMAGE)
+        [loc] = self._children(image, _IN_IMAGE)
         if loc is not None:
             self._sitemap.images.append(self._entry_text(loc))
 
     def _read_news(self, news: Element) -> None:
-        publication, date, title = self._children(news, IN_NEWS)
-        name, language = (None, None) if publication is None else self._children(publication, IN_PUBLICATION)
+        publication, date, title = self._children(news, _IN_NEWS)
+        name, language = (None, None) if publication is None else self._children(publication, _IN_PUBLICATION)
         date_text = self._text(date, "news:publication_date")
         value = date_text and read_w3c_date(date_text.text)
         self._sitemap.news.append(
@@ -212,7 +315,7 @@ class _Reader:
             )
         )
 
-    def _children(self, parent: Element, expected: Expected) -> "list[Element] | list[Element | None]":
+    def _children(self, parent: Element, expected: _Expected) -> "list[Element] | list[Element | None]":
         """One for each expected tag, in the expected order."""
         children = parent[:]
         shape = expected.shape(children)
@@ -235,7 +338,7 @@ class _Reader:
         """The text of a tag that the rules judge even if it is empty."""
         return Text((element.text or "").strip(), element.sourceline, self._loc)
 
-    def _note_all(self, shape: Shape, parent: Element, children: list[Element]) -> None:
+    def _note_all(self, shape: _Shape, parent: Element, children: list[Element]) -> None:
         for at, odd in shape.odd_tags:
             self._note(odd, parent if at is None else children[at])
 

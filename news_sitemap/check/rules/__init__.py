@@ -3,4 +3,4 @@
 To add one, write its function. The docstring says when it applies, and is its row in docs/check.md.
 """
 
-from . import entries, files, pages  # noqa: F401 (importing adds their rules)
+from . import files, pages  # noqa: F401 (importing adds their rules)

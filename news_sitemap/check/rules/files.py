@@ -1,13 +1,204 @@
-"""The rules about whole files, and about which tags they have."""
+"""The rules that need no page: those about each entry's values, and then those about files and tags."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
 
 from ...pages.xml_stream import TooLarge
-from ...values.protocol import IMAGE_NS, MAX_NEWS_ENTRIES, MAX_URLS, NEWS_NS, SITEMAP_NS
-from ...values.text import quoted
+from ...values.dates import Window, duration
+from ...values.headlines import has_parentheses, without_name
+from ...values.languages import sitemap_language_problem
+from ...values.protocol import (
+    IMAGE_NS,
+    MAX_AGE_HOURS,
+    MAX_NEWS_ENTRIES,
+    MAX_URL_LENGTH,
+    MAX_URLS,
+    NEWS_NS,
+    SITEMAP_NS,
+)
+from ...values.text import clean, quoted
+from ...values.urls import absolute_url, folder_of, host_of, is_loopback, page_keys, path_below
 from ..readers.article import CheckedSite
-from ..readers.sitemap import Sitemap
+from ..readers.sitemap import ORIGIN, How, NewsTags, Sitemap, Text, host_in, read_w3c_date
 from ..readers.source import Location, Moved, NotThere
-from ..readers.tags import How
 from .registry import ERROR, NOTE, WARNING, Problems, rule
+
+_NOT_IN_URL = re.compile(r"""[\s<>"{}|\\^]""")
+_NOT_ABSOLUTE = "is not an absolute http or https URL"
+# The XML parser has already resolved each entity once, so one that is left was escaped twice.
+_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|<!\[CDATA\[|&(?:#\d+|#[xX][\da-fA-F]+|[a-zA-Z]\w+);")
+_YEAR_OR_MONTH = re.compile(r"\d{4}(?:-(?:0[1-9]|1[0-2]))?", re.ASCII)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+
+
+@rule(ERROR, "Write 2026-03-10, or 2026-03-10T08:00:00-03:00 with its zone.")
+def bad_date(sitemap: Sitemap) -> Problems:
+    """A publication date or a `lastmod` is not a real date in a W3C form, or is a time with no zone."""
+    problem = "is not a real date in a form that Google reads"
+    for news in sitemap.news:
+        if news.date and not news.published:
+            yield sitemap.at(news.date), f"{quoted(news.date.text)} {problem}"
+    for lastmod in sitemap.lastmods:
+        # W3C allows a year or a month alone. Google refuses them only as a publication date.
+        if not read_w3c_date(lastmod.text) and not _YEAR_OR_MONTH.fullmatch(lastmod.text):
+            yield sitemap.at(lastmod), f"the lastmod {quoted(lastmod.text)} {problem}"
+
+
+@rule(ERROR, "Remove the entry or its news:news, and rebuild on a schedule.")
+def expired(sitemap: Sitemap) -> Problems:
+    """The story is over 48 hours old. A date with no time counts once it is that old in every zone."""
+    window = Window(sitemap.checked_at, MAX_AGE_HOURS)
+    for news in sitemap.news:
+        if news.date and news.published and (overdue := window.overdue(news.published)) > 0:
+            problem = f"{quoted(news.date.text)} is {duration(overdue)} past the {window.hours} hours"
+            yield sitemap.at(news.date), problem
+
+
+@rule(ERROR, "List a story only once it is published, and check its time zone.")
+def future(sitemap: Sitemap) -> Problems:
+    """The story's date has not come yet. A date with no time must be ahead in every time zone."""
+    for news in sitemap.news:
+        if news.date and news.published and (wait := news.published.begins - sitemap.checked_at) > 0:
+            yield sitemap.at(news.date), f"{quoted(news.date.text)} is {duration(wait)} from now"
+
+
+@rule(ERROR, "Write a bare ISO 639 code in lower case, or zh-cn or zh-tw.")
+def bad_language(sitemap: Sitemap) -> Problems:
+    """The language is one that Google refuses, such as `jp`, `en-US`, `zh` or `und`."""
+    for news in sitemap.news:
+        if news.language and (problem := sitemap_language_problem(news.language.text)):
+            yield sitemap.at(news.language), problem
+
+
+@rule(ERROR, "Write the name as on news.google.com, in plain text.")
+def bad_name(sitemap: Sitemap) -> Problems:
+    """The publication's name has parentheses, markup, or an entity that was escaped twice."""
+    for news in sitemap.news:
+        if news.name and (extra := _beside_the_name(news.name.text)):
+            yield sitemap.at(news.name), f"the name {quoted(news.name.text)} holds {extra}"
+
+
+@lru_cache(maxsize=256)
+def _beside_the_name(name: str) -> str | None:
+    return "parentheses" if has_parentheses(name) else _markup_in(name)
+
+
+@rule(WARNING, "Give the headline alone, as plain text.")
+def title(sitemap: Sitemap) -> Problems:
+    """The title holds markup, its own date, or the publication's name as a label. With `--pages`, the
+    page's own headline passes, unless it ends with the name."""
+    for news in sitemap.news:
+        if news.title and (extra := _beside_the_headline(news.title.text, news)):
+            yield sitemap.at(news.title), f"{quoted(news.title.text)} holds {extra}"
+
+
+def _beside_the_headline(title: str, news: NewsTags) -> str | None:
+    name = news.name.text if news.name else ""
+    if (
+        news.headlines
+        and clean(title) in news.headlines
+        and without_name(title, name, at_start=False) == title
+    ):
+        return None
+    if name and _is_label(name.casefold(), title.casefold()):
+        return "the publication's name"
+    if (day := news.published and news.published.value) and str(day.year) in title:
+        pattern = _date_pattern(day.year, day.month, day.day)
+        if re.search(pattern, title) and not any(re.search(pattern, each) for each in news.headlines):
+            return "its date"
+    return _markup_in(title)
+
+
+def _markup_in(text: str) -> str | None:
+    found = ("<" in text or "&" in text) and _MARKUP.search(text)
+    if not found:
+        return None
+    return "markup" if found[0].startswith("<") else "an entity that was escaped twice"
+
+
+def _is_label(name: str, title: str) -> bool:
+    """A story may be about the publication, so its name counts only where it is set off from the headline."""
+    if name not in title:
+        return False
+    labels = (f"({name})", f"[{name}]", f"| {name} |", f" - {name} - ")
+    return title == name or without_name(title, name) != title or any(each in title for each in labels)
+
+
+@lru_cache(maxsize=256)
+def _date_pattern(year: int, month_number: int, day_number: int) -> str:
+    """Matches the day in figures, or with its month as a word."""
+    month, day, name = f"0?{month_number}", f"0?{day_number}", rf"{_MONTHS[month_number - 1]}[a-z]*\.?"
+    forms = (
+        rf"{year}[-/.年]\s?{month}[-/.月]\s?{day}",
+        rf"(?:{day}[-/.]{month}|{month}[-/.]{day})[-/.]{year}",
+        rf"{name} {day}(?:st|nd|rd|th)?,? {year}",
+        rf"{day}(?:st|nd|rd|th)? (?:of )?{name},? {year}",
+        rf"{day}(?:\. | de )[^\W\d]{{3,}} (?:de )?{year}",
+    )
+    return rf"(?i)(?<!\d)(?:{'|'.join(forms)})(?!\d)"
+
+
+@rule(ERROR, "Write the public, absolute, percent-encoded URL.")
+def bad_url(sitemap: Sitemap) -> Problems:
+    """A URL is relative, is loopback, is over 2,047 characters, holds white space or one of `<>"{}|\\^`, or
+    lacks the site's host or scheme. An image's URL is not absolute."""
+    for loc in sitemap.locs:
+        if not (origin := ORIGIN.match(url := loc.text)):
+            yield sitemap.at(loc), f"{quoted(url)} {_NOT_ABSOLUTE}"
+        elif len(url) > MAX_URL_LENGTH:
+            yield sitemap.at(loc), f"it has {len(url):,} characters, and the most is {MAX_URL_LENGTH:,}"
+        elif character := _NOT_IN_URL.search(url):
+            yield sitemap.at(loc), f"{quoted(url)} holds {character[0]!r}"
+        elif problem := _origin_problem(origin[0], sitemap.host, sitemap.origin):
+            yield sitemap.at(loc), problem
+    for image in sitemap.images:
+        if not ((origin := ORIGIN.match(image.text)) and host_in(origin[0])):
+            yield sitemap.at(image), f"the image {quoted(image.text)} {_NOT_ABSOLUTE}"
+    if (at := sitemap.robots_line) and not absolute_url(at.loc or ""):
+        yield at, f"{quoted(at.loc)} {_NOT_ABSOLUTE}"
+
+
+@lru_cache(maxsize=256)
+def _origin_problem(origin: str, site_host: str | None, site_origin: str | None) -> str | None:
+    if not (host := host_in(origin)):
+        return f"{quoted(origin)} has no valid host"
+    if is_loopback(host):
+        return f"{quoted(origin)} is a loopback address"
+    if host != site_host:
+        return f"it is on {host}, and the site is on {site_host}"
+    scheme = origin.partition(":")[0].lower()
+    if site_origin and not site_origin.startswith(f"{scheme}:"):
+        return f"it starts with {scheme}://, and the site is at {site_origin}"
+    return None
+
+
+@rule(ERROR, "List each page once, in the spelling of its canonical link.")
+def duplicate(site: CheckedSite) -> Problems:
+    """A page is listed twice, in a file or across an index's parts, in any spelling of its URL."""
+    groups: dict[tuple[str, bool], dict[str, tuple[str, Text]]] = defaultdict(dict)
+    for sitemap in site.sitemaps:
+        firsts = groups[sitemap.index or sitemap.file, sitemap.is_index]
+        for loc in sitemap.locs:
+            for key in page_keys(loc.text):
+                file, first = firsts.setdefault(key, (sitemap.file, loc))
+                if first is not loc:
+                    spelling = "" if first.text == loc.text else f", as {first.text}"
+                    yield sitemap.at(loc), f"it is already listed at {file}:{first.line}{spelling}"
+                    break
+
+
+@rule(WARNING, "Move the sitemap up, or submit it in Search Console.")
+def out_of_scope(sitemap: Sitemap) -> Problems:
+    """A URL is outside the sitemap's own folder."""
+    folder = folder_of(sitemap.path)
+    if folder == "/" or not sitemap.knows_path:
+        return
+    usual = f"https://{sitemap.host}{folder}"
+    for loc in sitemap.locs:
+        url = None if loc.text.startswith(usual) else absolute_url(loc.text)
+        if url and host_of(url) == sitemap.host and path_below(url, usual) is None:
+            yield sitemap.at(loc), f"it is outside the folder {folder}"
 
 
 @rule(ERROR, "Deploy again. A cache may need a longer --wait.")

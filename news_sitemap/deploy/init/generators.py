@@ -10,8 +10,7 @@ from ...mkdocs_site.config import NAMES, Config, read_config
 from ...values.errors import NewsSitemapError
 from ...values.settings import as_mapping
 from .python_settings import COMPUTED, PythonSettings
-from .repository import files_in, read_text
-from .requirements import names_package
+from .repository import files_in, names_package, read_text
 
 OUTPUT = "_site"
 PELICAN = "pelicanconf.py"

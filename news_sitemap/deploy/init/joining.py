@@ -11,7 +11,7 @@ from typing import Any
 
 from ...values.errors import NewsSitemapError
 from ...values.settings import as_mapping, read_settings
-from ...values.text import quoted
+from ...values.text import as_list, quoted
 from .workflows import DEPLOY, FOLDER, REFRESH, is_ours
 
 _PUBLISHING_COMMAND = r"\sgh-deploy\b|\bghp[-_]import\b"
@@ -124,12 +124,12 @@ def _words(value: object) -> Iterator[str]:
 
 def _triggers(settings: dict[Any, Any]) -> dict[Any, Any]:
     events = settings.get("on", settings.get(True))  # YAML reads a bare `on` as true.
-    return events if isinstance(events, dict) else dict.fromkeys(map(str, _as_list(events)))
+    return events if isinstance(events, dict) else dict.fromkeys(map(str, as_list(events)))
 
 
 def _steps(job: object) -> list[dict[Any, Any]]:
     """A job that calls a reusable workflow has no steps, and is written like one."""
-    return [as_mapping(step) for step in _as_list(as_mapping(job).get("steps", job))]
+    return [as_mapping(step) for step in as_list(as_mapping(job).get("steps", job))]
 
 
 def _commands(step: dict[Any, Any]) -> Iterator[str]:
@@ -144,11 +144,7 @@ def _commands(step: dict[Any, Any]) -> Iterator[str]:
 
 def _matches(branch: str, patterns: object) -> bool:
     """The last pattern that fits decides, and one that starts with `!` excludes the branch."""
-    for pattern in map(str, reversed(_as_list(patterns))):
+    for pattern in map(str, reversed(as_list(patterns))):
         if fnmatchcase(branch, pattern.removeprefix("!")):
             return not pattern.startswith("!")
     return False
-
-
-def _as_list(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [value]

@@ -1,4 +1,4 @@
-"""Works out a site's workflows, and the steps that are left to the user."""
+"""Works out a site's workflows, has them written, and lists the steps that are left to the user."""
 
 import itertools
 import os
@@ -12,10 +12,9 @@ from ...model.options import parse_options
 from ...values.errors import NewsSitemapError
 from ...values.settings import read_settings
 from . import repository
-from .generators import Generator, configs_in, find_config, package_of, read_generator
+from .generators import configs_in, find_config, package_of, read_generator
 from .joining import Workflow, choose_workflow, read_workflows
-from .requirements import OLDEST_PYTHON, Requirements, find_requirements, own_requirement, python_version
-from .workflows import Deployment, SitemapAddress, Step, template
+from .workflows import DEPLOY, Deployment, SitemapAddress, Step, template, write
 
 _OPTIONS_FILE = "news-sitemap.yml"
 
@@ -30,46 +29,51 @@ class Request(NamedTuple):
     site_url: str | None
     workflow: str | None
     new: bool
+    force: bool
 
 
-class Setup(NamedTuple):
-    root: Path
-    deployment: Deployment
-    report: str  # What was worked out, for the user to confirm, and the steps that are left.
+class _Site:
+    """What the repository's files say about the site."""
 
-
-class _Site(NamedTuple):
-    root: Path
-    folder: Path
-    config: Path | None
-    generator: Generator
-    requirements: Requirements | None
-
-    @property
-    def options_file(self) -> Path | None:
-        """The options for `news-sitemap build`, if the site needs that command and has some."""
+    def __init__(self, root: Path, request: Request, joined: Workflow | None) -> None:
+        folder, command = request.folder.resolve(), request.build_command
+        if command:
+            config = next(iter(configs_in(folder, command)), None)
+        else:
+            command = f"{joined.commands}\n{joined.actions}" if joined else None
+            config = find_config(folder, command)
+        self.root, self.config = root, config
+        self.folder = config.parent if config else folder
+        self.upwards = repository.upwards(self.folder, root)
+        self.requirements = repository.find_requirements(self.upwards, package_of(config) if config else None)
+        listed = self.requirements.text if self.requirements else ""
+        self.generator = read_generator(self.folder, config, listed, command)
+        # The options for `news-sitemap build`, if the site needs that command and has some.
         file = self.folder / _OPTIONS_FILE
-        return file if file.is_file() and not self.generator.runs_plugin else None
+        self.options_file = file if file.is_file() and not self.generator.runs_plugin else None
 
     def path(self, path: Path) -> str:
         return _relative(path, self.root)
 
 
-def work_out(request: Request) -> Setup:
+def set_up(request: Request) -> tuple[list[Path], str]:
+    """Returns the files that it wrote, and a report of what it worked out and what is left to do."""
     root = repository.root_of(request.folder.resolve())
     branch, workflows = repository.default_branch(root), read_workflows(root)
     joined = choose_workflow(workflows, branch, request.workflow, request.new)
-    site = _read_site(root, request, joined)
+    site = _Site(root, request, joined)
     sitemap, about_filename = _sitemap(site)
     deployment = Deployment(
         branch,
-        own_requirement(request.requirement),
+        repository.own_requirement(request.requirement),
         [sitemap],
         site_url=(request.site_url or "").rstrip("/"),
         is_https=site.generator.is_https,
         submodules=repository.has_submodules(root),
+        workflow=joined.name if joined else DEPLOY,
     )
-    deployment = replace(deployment, joined=joined.name) if joined else _with_build(deployment, site, request)
+    if not joined:
+        deployment = _with_build(deployment, site, request)
     report = template("report").render(
         request=request,
         site=site,
@@ -79,24 +83,12 @@ def work_out(request: Request) -> Setup:
         joined=joined,
         about_settings=[*site.generator.to_do, *about_filename],
         list_of_packages=joined and _list_of_packages(site, joined),
-        oldest_python=OLDEST_PYTHON,
+        oldest_python=repository.OLDEST_PYTHON,
         sitemap_command=_sitemap_command(site, [] if site.config else ["BUILT_FOLDER"]),
     )
+    files = write(deployment, root, force=request.force)
     numbers = itertools.count(1)
-    return Setup(root, deployment, re.sub(r"(?m)^\*", lambda _: f"{next(numbers)}.", report))
-
-
-def _read_site(root: Path, request: Request, joined: Workflow | None) -> _Site:
-    folder, command = request.folder.resolve(), request.build_command
-    if command:
-        config = next(iter(configs_in(folder, command)), None)
-    else:
-        command = f"{joined.commands}\n{joined.actions}" if joined else None
-        config = find_config(folder, command)
-    folder = config.parent if config else folder
-    listed = find_requirements(repository.upwards(folder, root), package_of(config) if config else None)
-    generator = read_generator(folder, config, listed.text if listed else "", command)
-    return _Site(root, folder, config, generator, listed)
+    return files, re.sub(r"(?m)^\*", lambda _: f"{next(numbers)}.", report)
 
 
 def _sitemap(site: _Site) -> tuple[SitemapAddress, list[str]]:
@@ -138,7 +130,7 @@ def _with_build(deployment: Deployment, site: _Site, request: Request) -> Deploy
         install=install,
         build=build,
         output=site.path(output),
-        python=python_version(repository.upwards(site.folder, site.root)),
+        python=repository.python_version(site.upwards),
         lfs=repository.uses_lfs(site.root),
         needs_tools=bool(request.build_command),
     )

@@ -18,11 +18,10 @@ import yaml
 from ...output.files import replace
 from ...values.errors import NewsSitemapError
 from ...values.protocol import DEFAULT_FILENAME
-from .repository import read_text
+from .repository import PYTHON, read_text
 
 FOLDER = ".github/workflows"
 DEPLOY, REFRESH = "deploy.yml", "refresh.yml"
-PYTHON = "3.13"
 _DELIMITERS = ("[%", "%]", "[[", "]]", "[#", "#]")  # Jinja's usual braces would clash with GitHub's.
 _MARK = "# Written by `news-sitemap init`"
 
@@ -60,24 +59,21 @@ class Deployment:
     is_https: bool = False  # The address from Pages has to be made https.
     submodules: bool = False
     python: str = PYTHON
-    joined: str = ""  # The site's own workflow. The fields below are only for a site that has none.
+    workflow: str = DEPLOY  # The file that refresh.yml starts.
+    # The rest is for deploy.yml, so it stays empty if the site has a workflow of its own.
     install: Sequence[Step] = ()
     build: Sequence[Step] = ()
     output: str = ""
     lfs: bool = False
     needs_tools: bool = False  # The user has to add a step that installs the generator.
 
-    @property
-    def workflow(self) -> str:
-        """The file that refresh.yml starts."""
-        return self.joined or DEPLOY
-
 
 def render(deployment: Deployment) -> dict[str, bytes]:
     """Returns each workflow by its path in the repository."""
-    names = [REFRESH] if deployment.joined else [DEPLOY, REFRESH]
-    values = vars(deployment) | {"workflow": deployment.workflow, "mark": _MARK}
-    return {f"{FOLDER}/{name}": template(name).render(values).encode() for name in names}
+    names = [DEPLOY, REFRESH] if deployment.build else [REFRESH]
+    return {
+        f"{FOLDER}/{name}": template(name).render(vars(deployment), mark=_MARK).encode() for name in names
+    }
 
 
 def is_ours(file: Path) -> bool:
