@@ -1,7 +1,6 @@
 """Describes a built site's pages to the core, writes its sitemap, and tells the user what was found where."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator
 from datetime import date
 from itertools import chain, islice
 from pathlib import Path
@@ -12,8 +11,6 @@ from ..pages.files import HOME
 from ..pages.site import DRAFT, LISTING
 from ..values.dates import HOUR
 from ..values.errors import BadValue
-from ..values.headlines import publication_name
-from ..values.languages import language_code, language_tag
 from ..values.text import quoted
 from ..values.urls import same_page
 from .address import is_placeholder
@@ -144,11 +141,7 @@ def _unstated(site: BuiltSite, newest: Story) -> Iterator[str]:
     """The core asks for these only of a fresh story, and a quiet week must not hide that they are missing."""
 
     def has_name(story: Story) -> bool:
-        given, language = site.options.publication_name, site.language(story).text
-        if isinstance(given, Mapping):
-            with suppress(BadValue):
-                given = given.get(language_tag(language)) or given.get(language_code(language))
-        return isinstance(given, str) or bool(publication_name(site.name(story.facts.name).text))
+        return bool(site.options.name_in(site.language(story).text, site.name(story.facts.name).text))
 
     if not any(site.language(story).text for story in chain([newest], site.stories(site.sample()))):
         yield "the site states no language; set --language"
