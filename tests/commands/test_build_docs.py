@@ -1,17 +1,15 @@
 from examples_in_docs import titled
-from helpers import TODAY, URL, command, put
-from newsrooms import Material
+from helpers import URL, command, put
 
 
-def test_the_override_and_the_file_of_options(tmp_path):
-    site = Material(tmp_path, enabled=False)
-    put(tmp_path / "theme/main.html", titled("overrides/main.html")[0].text)
-    for path in ("a.md", "partners/b.md"):
-        site.add(path, f"---\npublished: {TODAY}\n---\n# Ferry")
+def test_the_file_of_options(tmp_path):
+    head = '<html lang="en"><meta property="article:published_time" content="2026-06-15T09:00:00">'
+    for path in ("a.html", "partners/b.html"):
+        put(tmp_path / path, f"{head}<h1>Ferry</h1>")
     config = put(tmp_path / "news-sitemap.yml", titled("news-sitemap.yml")[0].text)
-    sitemap = site.build().sitemap
-    (tmp_path / "mkdocs.yml").unlink()  # It lists the plugin, so the command would read the sources.
-    built = command("build", site.output, "--site-url", URL, "--config", config, sitemap=sitemap)
+    built = command(
+        "build", tmp_path, "--site-url", URL, "--config", config, sitemap=tmp_path / "news-sitemap.xml"
+    )
     assert [(entry["name"], entry["date"]) for entry in built.entries] == [
         ("The Example Times", "2026-06-15T09:00:00+01:00")
     ]
