@@ -14,17 +14,10 @@ from typing import Any
 from mkdocs.structure.files import File
 from mkdocs.utils.meta import get_data
 
-from news_sitemap import Options
-from news_sitemap.adapter import (
-    FrontMatter,
-    LeftOut,
-    Recovered,
-    Verdict,
-    is_stamped_utc,
-    recover_front_matter,
-)
+from news_sitemap import Options, Verdict
+from news_sitemap.adapter import FrontMatter, LeftOut, Recovered, is_stamped_utc, recover_front_matter
 from news_sitemap.mkdocs_site.blog import SCHEDULED
-from news_sitemap.mkdocs_site.stories import EXCLUDED, HOME_PAGES, BuiltPage, Story, dates_in
+from news_sitemap.mkdocs_site.stories import EXCLUDED, BuiltPage, Story, dates_in
 
 from . import static_i18n
 from .edition import Edition, is_listing
@@ -35,8 +28,7 @@ _STATED_UTC = r":\d\d(?:\.\d*)?\s*(?:Z|[+-]00?\b|[+-]0000)"
 def candidates(editions: list[Edition], options: Options) -> Iterator["MkDocsArticle"]:
     for edition in editions:
         for file in edition.files:
-            is_story = file.is_documentation_page() and not is_listing(file.page)
-            if is_story and static_i18n.source_paths(file)[-1] not in HOME_PAGES:
+            if file.is_documentation_page() and not is_listing(file.page):
                 yield MkDocsArticle(file, edition, options)
 
 
@@ -84,9 +76,8 @@ class MkDocsArticle(Story):
         if not self.is_post:
             return super().written_dates()
         key = self.options.date_key
-        created, updated = dates_in(
-            FrontMatter(self._page.meta) if self._is_unread else self.front_matter, key
-        )
+        as_built = FrontMatter(self._page.meta) if self._is_unread else self.front_matter
+        created, updated = dates_in(as_built, key)
         if not is_stamped_utc(created) and not is_stamped_utc(updated):
             return created, updated
         # Searching the source is cheaper than parsing it.
@@ -111,7 +102,7 @@ class MkDocsArticle(Story):
         )
 
     def static_url(self, path: str) -> str | None:
-        return self._edition.static_url(path)
+        return self._edition.url_of(file.url) if (file := self._edition.media.get(path)) else None
 
     def post_authors(self) -> Sequence[Mapping[str, Any]]:
         return list(self._page.authors)

@@ -58,12 +58,9 @@ class Edition:
         """The URL of a path that MkDocs has already encoded."""
         return absolute_url(self.url + path.removeprefix("./")) or ""
 
-    def static_url(self, path: str) -> str | None:
-        """The URL of a file below `docs_dir`, if it was published."""
-        return self.url_of(file.url) if (file := self._media.get(path)) else None
-
     @cached_property
-    def _media(self) -> dict[str, File]:
+    def media(self) -> dict[str, File]:
+        """The published files that are not pages, by their paths below `docs_dir`."""
         # Under static-i18n, `get_file_from_path` would answer for the language that was built last.
         files = [file for file in self.files.media_files() if not file.inclusion.is_excluded()]
         return {path: file for file in files for path in static_i18n.source_paths(file)}

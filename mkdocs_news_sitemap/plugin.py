@@ -74,7 +74,7 @@ class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
         editions, self._editions = self._editions, []
         site = replace(editions[0].site, public_url=_configured_url(config) if self._serving else None)
         with _as_plugin_error():
-            stories = list(candidates(editions, self._options)) if self._options.enabled else []
+            stories = candidates(editions if self._options.enabled else [], self._options)
             report = write_sitemap(stories, site, self._options)
         for note in report.notes:
             log.info("%s", _line(note))
@@ -90,9 +90,8 @@ def _rebuild_needed_pages(edition: Edition, options: Options) -> None:
         page = Path(story.file.abs_dest_path)
         is_recent = story.is_dated and (not story.days or max(story.days) >= first_day)
         with suppress(OSError):  # A page that does not exist yet is built anyway.
-            lacks_markup = (
-                story.is_dated and options.structured_data and MARK.encode() not in page.read_bytes()
-            )
+            wants_markup = story.is_dated and options.structured_data
+            lacks_markup = wants_markup and MARK.encode() not in page.read_bytes()
             if not story.draft and (is_recent or lacks_markup or story.may_ask_for_a_tag()):
                 os.utime(page, (0, 0))
 

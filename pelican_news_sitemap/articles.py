@@ -4,23 +4,13 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
+from functools import cached_property
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from news_sitemap import Article, Options
-from news_sitemap.adapter import (
-    Author,
-    BadValue,
-    Candidate,
-    FrontMatter,
-    FrontMatterCandidate,
-    LeftOut,
-    Verdict,
-    as_date,
-    lead_image,
-    page_address,
-    read_date,
-)
+from news_sitemap import Article, Author, Options, Verdict
+from news_sitemap.adapter import BadValue, Candidate, LeftOut, lead_image, page_address, read_date
+from news_sitemap.adapter.front_matter import FrontMatter, FrontMatterCandidate, as_date
 
 from . import dates
 from .dates import Header
@@ -43,9 +33,8 @@ def candidates(editions: list[Edition], options: Options) -> Iterator[Candidate]
             if home_of and home_of[content.source_path] is not edition:
                 candidate.copy_in = edition.language
             yield candidate
-    for folder, source in sorted(
-        {(each.generator.path, source) for each in editions for source in each.skipped()}
-    ):
+    skipped = {(each.generator.path, source) for each in editions for source in each.skipped()}
+    for folder, source in sorted(skipped):
         yield SkippedSource(folder, source)
 
 
@@ -61,8 +50,6 @@ def _why_unpublished(content: Any, edition: Edition) -> LeftOut:
 
 
 class PelicanArticle(FrontMatterCandidate):
-    _header: Header | None = None
-
     def __init__(self, content: Any, edition: Edition, options: Options) -> None:
         self.content, self._edition, self._options = content, edition, options
         self.source = content.relative_source_path
@@ -79,14 +66,9 @@ class PelicanArticle(FrontMatterCandidate):
 
     def read_front_matter(self) -> FrontMatter:
         metadata = self.content.metadata
-        lost = self._read_header().lost_keys() if metadata.get("reader") == "markdown" else {}
-        if not lost:
-            return FrontMatter(metadata)
-        lost = {
-            k: value
-            for k, value in lost.items()
-            if not metadata.get(str(k).lower()) or isinstance(value, list)
-        }
+        in_yaml = self._header.lost_keys() if metadata.get("reader") == "markdown" else {}
+        # Pelican's own value stands, but it cannot have read a list.
+        lost = {k: v for k, v in in_yaml.items() if not metadata.get(str(k).lower()) or isinstance(v, list)}
         is_draft = str(FrontMatter(lost).get("status")).lower() in ("draft", "hidden")
         return FrontMatter(metadata, lost, {"draft": True} if is_draft else {})
 
@@ -99,7 +81,10 @@ class PelicanArticle(FrontMatterCandidate):
                 return self.undated("it has no Date of its own; DEFAULT_DATE and file times do not count")
             published = as_date(value)  # It comes from the file's name, or from a plugin.
         zone = content.metadata.get("timezone")
-        wants_image = (options.images or options.structured_data) and not self.only_url
+        image, text_html = None, ""
+        if options.images or options.structured_data:
+            image = lead_image(self, edition.url, edition.static_url, options.image_key)
+            text_html = content.get_content(edition.settings["SITEURL"])
         return self.describe(
             title_html=content.title,
             published=published,
@@ -107,25 +92,25 @@ class PelicanArticle(FrontMatterCandidate):
             # A source that only a subsite has is in that subsite's language.
             language=None if edition.is_main else edition.language,
             authors=self._authors() if options.structured_data else (),
-            image=lead_image(self, edition.url, edition.static_url, options.image_key)
-            if wants_image
-            else None,
-            text_html=content.get_content(edition.settings["SITEURL"]) if wants_image else "",
+            image=image,
+            text_html=text_html,
             site_name=edition.name,
             timezone=ZoneInfo(zone) if zone else edition.zone,
             **self._address(),
         )
 
-    def _read_header(self) -> Header:
-        self._header = self._header or Header(self.content.source_path)
-        return self._header
+    @cached_property
+    def _header(self) -> Header:
+        return Header(self.content.source_path)
 
     def _authors_date(self, key: str) -> str | None:
         if (value := self.content.metadata.get(key)) is None:
             return None
-        text = dates.authors_text(value, self._read_header().date_texts(key))
-        if text and not self._options.date_format and dates.has_figures(text):
-            return dates.in_site_order(text, value, self._edition.month_first_separators)
+        text = dates.authors_text(value, self._header.date_texts(key))
+        figures = None if self._options.date_format else dates.figures_in(text)
+        # On a site that writes the month first, Pelican's reading is right, so it replaces the figures.
+        if text and figures and figures["separator"] in self._edition.month_first_separators:
+            return text.replace(figures[0], f"{value:%Y-%m-%d}")
         return text
 
     def _address(self) -> dict[str, Any]:

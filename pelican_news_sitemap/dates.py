@@ -20,14 +20,20 @@ from news_sitemap.adapter import BadValue, decode_source, read_bytes, recover_fr
 _MAX_BYTES = 2**16
 # A date in the header of a Markdown, reStructuredText, AsciiDoc or Org source, and any indented lines
 # that continue it.
-_LINE = re.compile(r"(?im)^[ ]{0,3}(?::|#\+)?(date|modified)[ \t]*:(.*)((?:\n[ \t]+\S.*)*)")
+_LINE = r"(?im)^[ ]{0,3}(?::|#\+)?(date|modified)[ \t]*:(.*)((?:\n[ \t]+\S.*)*)"
 _META_TAG = r"""(?i)<meta(?=[^>]*\sname=["']?(date|modified)\b)[^>]*\scontents?=["']([^"']+)()"""
 # Pelican's own Markdown reader stops at the first of these in a YAML header: a list, a blank line,
 # a comment or a nested key.
 _STOPS_PELICAN = r"\n(?:[ \t]*-\s|[ \t]*\n|#| {1,3}\S)"
+# A date in figures that does not start with its year.
+_IN_FIGURES = r"(?<![\d:./-])(?P<first>\d\d?)(?P<separator>[-/. ])\d\d?\2(?:\d{4}|\d\d)(?![\d:])"
+# The latest few dates show how a newsroom writes them, so the rest of the archive is not read.
+_MAX_EXAMPLES = 50
 
 
 class Header:
+    """The start of a source, as its author wrote it."""
+
     def __init__(self, file: str) -> None:
         try:
             start = read_bytes(file)[:_MAX_BYTES]
@@ -37,10 +43,10 @@ class Header:
 
     def date_texts(self, key: str) -> list[str]:
         """The text after `date` or `modified`. If indented lines follow, both with and without them."""
-        lines = _LINE.finditer(self._text)
-        for match in re.finditer(_META_TAG, self._text) if self._text.startswith("<") else lines:
-            if match[1].lower() == key:
-                texts = (match[2] + match[3], match[2]) if match[3] else (unescape(match[2]),)
+        for match in re.finditer(_META_TAG if self._text.startswith("<") else _LINE, self._text):
+            name, first_line, more = match.groups()
+            if name.lower() == key:
+                texts = [first_line + more, first_line] if more else [unescape(first_line)]
                 return [" ".join(text.partition(" #")[0].split()) for text in texts]  # YAML allows a comment.
         return []
 
@@ -49,12 +55,6 @@ class Header:
         header = self._text.partition("\n---")[0] if self._text.startswith("---") else ""
         recovered = recover_front_matter(self._text) if header and re.search(_STOPS_PELICAN, header) else None
         return recovered.values if recovered else {}
-
-
-# A date in figures that does not start with its year.
-_IN_FIGURES = r"(?<![\d:./-])(\d\d?)([-/. ])(\d\d?)\2(\d{4}|\d\d)(?![\d:])"
-# The latest few dates show how a newsroom writes them, so the rest of the archive is not read.
-_MAX_EXAMPLES = 50
 
 
 def possible_days(value: object, today: date, date_format: str | None) -> tuple[date, ...]:
@@ -100,16 +100,9 @@ def lost_its_time(written: datetime, value: datetime) -> bool:
     return value.time() == time() != written.time() and value.date() == written.date()
 
 
-def in_site_order(text: str, value: datetime, month_first_separators: set[str]) -> str:
-    """Rewrites `03/10/2026` with its year first, as Pelican read it, if the site writes the month first."""
-    figures = re.search(_IN_FIGURES, text)
-    if figures and figures[2] in month_first_separators:
-        return text.replace(figures[0], f"{value:%Y-%m-%d}")
-    return text
-
-
-def has_figures(text: str) -> bool:
-    return not text[:4].isdigit() and bool(re.search(_IN_FIGURES, text))
+def figures_in(text: str | None) -> re.Match[str] | None:
+    """The part of a date, such as `03/10/2026`, that does not tell its day from its month."""
+    return re.search(_IN_FIGURES, text) if text and not text[:4].isdigit() else None
 
 
 def month_first_separators(articles: Iterable[Any]) -> set[str]:
@@ -119,8 +112,8 @@ def month_first_separators(articles: Iterable[Any]) -> set[str]:
         value = article.metadata.get("date")
         if isinstance(value, datetime) and value.day > 12:  # Such a date has only one reading.
             text = authors_text(value, Header(article.source_path).date_texts("date"))
-            if text and (figures := re.search(_IN_FIGURES, text)):
-                examples.append((figures[2], int(figures[1]) == value.month))
+            if figures := figures_in(text):
+                examples.append((figures["separator"], int(figures["first"]) == value.month))
         if len(examples) == _MAX_EXAMPLES:
             break
     return {mark for mark, month_first in examples if month_first and (mark, False) not in examples}

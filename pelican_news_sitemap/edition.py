@@ -26,6 +26,8 @@ class Edition:
         self.generator, self.is_main = generator, is_main
         self.settings: dict[str, Any] = generator.settings
         self.folder: str = generator.output_path
+        self._contents = generator.context["generated_content"]
+        self._statics = generator.context["static_content"]
         self.url = site_root(self.settings["SITEURL"]) or _NOWHERE
         self.language: str = self.settings["DEFAULT_LANG"]
         self.zone = ZoneInfo(self.settings.get("TIMEZONE", "UTC"))
@@ -33,7 +35,10 @@ class Edition:
         self.earlier_robots_txt = b""  # Pelican has not yet copied the user's own file over it.
         with suppress(BadValue):
             self.earlier_robots_txt = read_bytes(f"{self.folder}/robots.txt")
-        self._own_addresses = OwnAddresses(self.published()) if self.settings.get("I18N_SUBSITES") else None
+        # The plugin for subsites later rewrites articles' URLs as links to other subsites.
+        articles = self.published() if self.settings.get("I18N_SUBSITES") else []
+        self._own_urls = {each.source_path: vars(each).get("override_url") for each in articles}
+        self._locale = locale.setlocale(locale.LC_TIME)
 
     @cached_property
     def name(self) -> str:
@@ -51,10 +56,8 @@ class Edition:
     @cached_property
     def overriding_sources(self) -> dict[str, str]:
         """The source of each page that has its own `Save_as`. Pelican lets such a page replace another."""
-        contents = filter(None, self.generator.context["generated_content"].values())
-        return {
-            each.save_as: each.relative_source_path for each in contents if hasattr(each, "override_save_as")
-        }
+        overriding = (each for each in self._contents.values() if hasattr(each, "override_save_as"))
+        return {each.save_as: each.relative_source_path for each in overriding}
 
     def published(self) -> list[Any]:
         return [*self.generator.articles, *self.generator.translations]
@@ -65,24 +68,29 @@ class Edition:
 
     def skipped(self) -> list[str]:
         """The sources of the articles that Pelican could not read."""
-        failed = [
-            path for path, content in self.generator.context["generated_content"].items() if not content
-        ]
-        if not failed:
+        if not (failed := [path for path, content in self._contents.items() if not content]):
             return []
-        files = self.generator.get_files(
-            self.settings["ARTICLE_PATHS"], exclude=self.settings["ARTICLE_EXCLUDES"]
-        )
+        files = self.generator.get_files(self.settings["ARTICLE_PATHS"], self.settings["ARTICLE_EXCLUDES"])
         return sorted({Path(file).as_posix() for file in files}.intersection(failed))
 
     def address(self, content: Any) -> tuple[str, str]:
-        """The content's `url` and `save_as` in this edition."""
-        url, file = self._own_addresses.of(content) if self._own_addresses else (content.url, content.save_as)
-        return str(url or ""), str(file or "")
+        """The `url` and `save_as` that the content had in this edition."""
+        if content.source_path in self._own_urls:
+            content = copy(content)
+            vars(content).pop("override_url", None)
+            if (own := self._own_urls[content.source_path]) is not None:
+                content.override_url = own
+        # A URL may hold a month's name, which must be in this edition's language.
+        current = locale.setlocale(locale.LC_TIME)
+        locale.setlocale(locale.LC_TIME, self._locale)
+        try:
+            return str(content.url or ""), str(content.save_as or "")
+        finally:
+            locale.setlocale(locale.LC_TIME, current)
 
     def static_url(self, path: str) -> str | None:
         """The URL of a file below the content folder, if it was published."""
-        if static := self.generator.context["static_content"].get(path):
+        if static := self._statics.get(path):
             return file_url(self.url, static.url)
         return file_url(self.url, path) if ".." not in path.split("/") and self.has_file(path) else None
 
@@ -91,47 +99,11 @@ class Edition:
 
     def links_robots_txt(self) -> bool:
         """Whether Pelican itself made the output's robots.txt a link. It makes a new one when it must."""
-        statics = (
-            self.generator.context["static_content"].values() if self.settings["STATIC_CREATE_LINKS"] else ()
-        )
+        statics = self._statics.values() if self.settings["STATIC_CREATE_LINKS"] else ()
         return any(static and static.save_as == "robots.txt" for static in statics)
 
 
-# Each nested build runs on a copy of the main site's settings, so it inherits this key.
-_MAIN_SITE = "_NEWS_SITEMAP_MAIN_SITE"
-
-
-def main_site_id(settings: dict[str, Any], under_way: int | None) -> int:
-    """The identity of the main site's settings. `under_way` is that of the build that has begun, if any."""
-    if under_way is None or settings.get(_MAIN_SITE) != under_way:
-        settings[_MAIN_SITE] = id(settings)
-    return int(settings[_MAIN_SITE])
-
-
-class OwnAddresses:
-    """Remembers the articles' addresses, which the plugin later rewrites as links to other subsites."""
-
-    def __init__(self, articles: list[Any]) -> None:
-        self._locale = locale.setlocale(locale.LC_TIME)
-        self._urls = {each.source_path: vars(each).get("override_url") for each in articles}
-
-    def of(self, content: Any) -> tuple[object, object]:
-        """The `url` and `save_as` that an article had."""
-        content = copy(content)
-        if content.source_path in self._urls:
-            vars(content).pop("override_url", None)
-            if (own := self._urls[content.source_path]) is not None:
-                content.override_url = own
-        # A URL may hold a month's name, which must be in the subsite's own language.
-        current = locale.setlocale(locale.LC_TIME)
-        locale.setlocale(locale.LC_TIME, self._locale)
-        try:
-            return content.url, content.save_as
-        finally:
-            locale.setlocale(locale.LC_TIME, current)
-
-
-def homes(editions: list["Edition"]) -> dict[str, "Edition"]:
+def homes(editions: list[Edition]) -> dict[str, Edition]:
     """Where each source belongs: in the subsite of its stated language, else in the first that has it.
 
     Every other subsite holds at most an untranslated copy. A site with no subsites gives an empty result.
@@ -143,12 +115,3 @@ def homes(editions: list["Edition"]) -> dict[str, "Edition"]:
             if str(content.metadata.get("lang")).lower() == edition.language != home.language:
                 found[content.source_path] = edition
     return found
-
-
-def misplaced_options(editions: list["Edition"]) -> list[str]:
-    if all(
-        each.settings.get("NEWS_SITEMAP") == editions[0].settings.get("NEWS_SITEMAP") for each in editions
-    ):
-        return []
-    fix = "move its options to the main NEWS_SITEMAP, where publication_name can map languages to names"
-    return [f"NEWS_SITEMAP has no effect inside I18N_SUBSITES; {fix}"]

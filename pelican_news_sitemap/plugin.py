@@ -12,18 +12,19 @@ from pelican.generators import ArticlesGenerator
 from pelican.log import console
 
 from news_sitemap import NewsSitemapError, Options, Site
-from news_sitemap.adapter import Report, printable, require_options, run
+from news_sitemap.adapter import printable, require_options, run
 
 from .articles import candidates, misread_schedules
-from .edition import Edition, main_site_id, misplaced_options
+from .edition import Edition
 
 log = logging.getLogger(__name__)
 
 _SETTING_NAMES = {"url": "SITEURL"} | {
     key: f"NEWS_SITEMAP['{key}']" for key in ("publication_name", "language", "date_format")
 }
-# The site and its subsites in the build that is under way, by the identity of the main site's settings.
-_editions: dict[int, list[Edition]] = {}
+# Each nested build runs on a copy of the main site's settings, so it inherits this key.
+_MAIN_SITE = "_NEWS_SITEMAP_MAIN_SITE"
+_editions: list[Edition] = []  # The main site of the build that is under way, and then its subsites.
 
 
 def connect() -> None:
@@ -40,10 +41,13 @@ def _check_options(pelican: Any) -> None:
 
 def _collect(generators: list[Any]) -> None:
     generator = next(each for each in generators if isinstance(each, ArticlesGenerator))
-    main = main_site_id(generator.settings, next(iter(_editions), None))
-    if is_main := main == id(generator.settings):
-        _editions.clear()
-    _editions.setdefault(main, []).append(Edition(generator, is_main=is_main))
+    settings = generator.settings
+    main = _editions[0].settings if _editions else settings
+    is_subsite = settings is not main and settings.get(_MAIN_SITE) == id(main)
+    if not is_subsite:
+        settings[_MAIN_SITE] = id(settings)
+        _editions.clear()  # An earlier build may have failed before it wrote.
+    _editions.append(Edition(generator, is_main=not is_subsite))
     _go_last()
 
 
@@ -52,30 +56,29 @@ def _go_last() -> None:
 
     Only a plugin that compresses files comes after us, so that it compresses what we write.
     """
-    receivers = list(signals.finalized.receivers_for(None))
-    compressors = [
-        each for each in receivers if re.search("gzip|compress", str(getattr(each, "__module__", "")))
-    ]
+    receivers = signals.finalized.receivers_for(None)
+    compressors = [each for each in receivers if re.search("gzip|compress", str(each.__module__))]
     for receiver in (_write, *compressors):
         signals.finalized.disconnect(receiver)
         signals.finalized.connect(receiver, weak=False)
 
 
 def _write(pelican: Any) -> None:
-    settings = pelican.settings
-    if not (editions := _editions.pop(id(settings), None)):
+    settings, editions = pelican.settings, list(_editions)
+    if not editions or (main := editions[0]).settings is not settings:
         return  # This is a subsite. The main site finishes last, and writes the one sitemap.
+    _editions.clear()
     with _showable_errors():
         options = _options(settings)
         site = Site(
             url=settings["SITEURL"],
-            name=editions[0].name,
-            language=editions[0].language,
-            timezone=editions[0].zone,
+            name=main.name,
+            language=main.language,
+            timezone=main.zone,
             folder=pelican.output_path,
             content_folder=Path(pelican.path).name,
-            earlier_robots_txt=editions[0].earlier_robots_txt,
-            links_robots_txt=editions[0].links_robots_txt(),
+            earlier_robots_txt=main.earlier_robots_txt,
+            links_robots_txt=main.links_robots_txt(),
             nothing_scheduled=True,
             setting_names=_SETTING_NAMES,
         )
@@ -85,7 +88,10 @@ def _write(pelican: Any) -> None:
         notes, warnings = warnings, []
     if not settings["WITH_FUTURE_DATES"]:
         warnings += misread_schedules(articles, options)
-    _say(Report(notes, warnings + misplaced_options(editions)))
+    if any(each.settings.get("NEWS_SITEMAP") != settings.get("NEWS_SITEMAP") for each in editions):
+        fix = "move its options to the main NEWS_SITEMAP, where publication_name can map languages to names"
+        warnings.append(f"NEWS_SITEMAP has no effect inside I18N_SUBSITES; {fix}")
+    _say(notes, warnings)
 
 
 def _options(settings: dict[str, Any]) -> Options:
@@ -93,12 +99,12 @@ def _options(settings: dict[str, Any]) -> Options:
     return require_options({} if given is None else given, "pelican", "NEWS_SITEMAP")
 
 
-def _say(report: Report) -> None:
+def _say(notes: list[str], warnings: list[str]) -> None:
     # INFO is hidden by default, so notes go where Pelican's own "Done" does.
-    if report.notes and log.isEnabledFor(logging.WARNING):
-        console.out("\n".join(map(_line, report.notes)), highlight=False)
+    if notes and log.isEnabledFor(logging.WARNING):
+        console.out("\n".join(map(_line, notes)), highlight=False)
     fatal = False
-    for warning in report.warnings:
+    for warning in warnings:
         try:
             log.warning("%s", _line(warning))
         except RuntimeError:  # `--fatal` raises inside the call, and would hide the other warnings.

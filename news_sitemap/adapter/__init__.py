@@ -9,9 +9,15 @@ from ..values.errors import BadValue
 from ..values.headlines import title_text
 from ..values.html import first_heading
 from ..values.text import decode_source, printable
-from ..values.urls import absolute_url, file_url, site_root
-from .front_matter import FrontMatter, FrontMatterCandidate, Recovered, as_date, recover_front_matter
-from .page_urls import lead_image, page_address
+from ..values.urls import absolute_url, file_url, page_address, site_root
+from .front_matter import (
+    FrontMatter,
+    FrontMatterCandidate,
+    Recovered,
+    as_date,
+    lead_image,
+    recover_front_matter,
+)
 from .running import read_clock, run
 
 __all__ = [

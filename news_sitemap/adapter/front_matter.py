@@ -1,8 +1,9 @@
 """What an article's front matter says, and the candidate that reads the keys which docs/options.md lists."""
 
+import posixpath
 import re
 from abc import abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -12,8 +13,10 @@ from ..pages.robots import CRAWLERS
 from ..values.errors import BadValue
 from ..values.headlines import title_text
 from ..values.text import as_boolean, as_list, is_scalar, quoted, unquoted
+from ..values.urls import absolute_url, decode_path, url_in_site
 
 _CANONICAL_KEYS = ("canonical", "canonical_url", "external_canonical")
+_IMAGE_KEYS = ("image", "images", "cover", "cover_image", "featured_image", "og_image")
 MAX_LENGTH = 64 * 1024
 _BOUNDARY = r"(?m)^(?:-{3,}|\.{3})[ \t]*\r?$"
 # An opening line that is nearly right: after a comment, too short, turned into a dash, or TOML's `+++`.
@@ -135,7 +138,7 @@ class FrontMatterCandidate(Candidate):
         if problem := front_matter.problem or _bad_flag(front_matter):
             reasons.append(LeftOut(Verdict.BAD_FRONT_MATTER, problem, warns=True))
         try:
-            title = "" if self.only_url else title_text(title_html)
+            title = title_text(title_html)
         except BadValue as error:
             title = ""
             reasons.append(LeftOut(Verdict.BAD_TITLE, str(error), warns=True))
@@ -181,6 +184,45 @@ def _canonicals(front_matter: FrontMatter) -> list[str]:
     # `canonical: true` is a theme's switch, and names no page.
     keys = [key for key in _CANONICAL_KEYS if front_matter.flag(key) is None]
     return [text for text in front_matter.texts(*keys) if text.lower() not in ("none", "null")]
+
+
+def lead_image(
+    candidate: FrontMatterCandidate,
+    site_url: str,
+    url_of: Callable[[str], str | None],
+    key: str | None = None,
+) -> str | None:
+    """`url_of` gives the URL of a file below the content folder, if the generator published that file.
+
+    `key` is tried before the usual keys.
+    """
+    values = map(candidate.front_matter.nested, (key, *_IMAGE_KEYS) if key else _IMAGE_KEYS)
+    paths = filter(None, (_first_path(value) for value in values if value))
+    return next(filter(None, (_url_of(path, candidate, site_url, url_of) for path in paths)), None)
+
+
+def _url_of(
+    written: str, candidate: FrontMatterCandidate, site_url: str, url_of: Callable[[str], str | None]
+) -> str | None:
+    if written.startswith("//") or re.match(r"[a-zA-Z][a-zA-Z+.-]*:", written):
+        return absolute_url(written, site_url)
+    # Pelican's link syntax, as in `{static}/a.jpg`, names a source file.
+    link = re.sub(r"^[{|](?:static|attach|filename)[}|]", "", written)
+    for path in (link, decode_path(link)):
+        beside = [posixpath.join(posixpath.dirname(source), path) for source in candidate.paths]
+        for place in (*beside, path):
+            if url := url_of(posixpath.normpath(place).lstrip("/")):
+                return url
+    # A path from the root may be served by something other than the generator, so it is trusted.
+    return url_in_site(written, site_url) if written.startswith("/") else None
+
+
+def _first_path(value: object) -> str:
+    first = as_list(value)[0]
+    fields = FrontMatter(first if isinstance(first, Mapping) else {"url": first})
+    texts = fields.texts("url", "src", "path", "image")
+    # A comma alone may be a part of a URL, as in `w_800,h_600`.
+    return unquoted(re.split(r",\s", texts[0])[0]) if texts else ""
 
 
 def as_text(value: object) -> str:

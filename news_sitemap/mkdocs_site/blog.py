@@ -29,28 +29,9 @@ _DEFAULTS: dict[str, Any] = {
     "authors_profiles_url_format": "author/{slug}",
 }
 # The fields of `post_url_date_format` that Zensical knows, as `strftime` has them. Its names are in English.
-_DATE_FIELDS = {
-    "y": "%Y",
-    "yy": "%y",
-    "yyyy": "%Y",
-    "M": "%m",
-    "MM": "%m",
-    "MMM": "%b",
-    "MMMM": "%B",
-    "d": "%d",
-    "dd": "%d",
-    "EEE": "%a",
-    "EEEE": "%A",
-    "H": "%H",
-    "HH": "%H",
-    "h": "%I",
-    "hh": "%I",
-    "m": "%M",
-    "mm": "%M",
-    "s": "%S",
-    "ss": "%S",
-    "a": "%p",
-}
+_DATE_FIELDS = {"yy": "%y", "MMM": "%b", "MMMM": "%B", "EEE": "%a", "EEEE": "%A", "a": "%p"}
+# Any other field is a number. It has a zero in front only if its letter is doubled, as in `dd`.
+_DATE_NUMBERS = {"y": "%Y", "M": "%m", "d": "%d", "H": "%H", "h": "%I", "m": "%M", "s": "%S"}
 
 
 class Blog:
@@ -95,7 +76,7 @@ class Blog:
         return posixpath.normpath(posixpath.join(self._options["blog_dir"], below))
 
     def profile_path(self, slug: str, name: str) -> str | None:
-        """The same for an author's profile, if the blog builds profiles."""
+        """The path from which the blog builds an author's profile, if it builds profiles."""
         path = _filled_in(self._options["authors_profiles_url_format"], slug=slug, name=name)
         return self._in_blog(path) if self._options["authors_profiles"] else None
 
@@ -117,9 +98,10 @@ def _slug(title: str, separator: str) -> str:
 
 def _formatted(created: date, pattern: str) -> str:
     def field(found: re.Match[str]) -> str:
-        if found[0] not in _DATE_FIELDS:
-            return found[0].strip("'")
-        text = created.strftime(_DATE_FIELDS[found[0]])
-        return text.removeprefix("0") if len(found[0]) == 1 else text
+        written, letter = found[0], found[1]
+        if not (directive := _DATE_FIELDS.get(written) or _DATE_NUMBERS.get(letter)):
+            return written.strip("'")
+        text = created.strftime(directive)
+        return text.removeprefix("0") if written == letter else text
 
     return re.sub(r"'[^']*'|([a-zA-Z])\1*", field, pattern)

@@ -33,7 +33,7 @@ from ..values.text import as_list, decode_source, is_scalar, letters, quoted
 from ..values.urls import same_page, site_root, without_index
 from .blog import SCHEDULED, Blog
 from .config import Config
-from .stories import EXCLUDED, HOME_PAGES, BuiltPage, Story, describe_site, write_sitemap
+from .stories import EXCLUDED, BuiltPage, Story, describe_site, write_sitemap
 
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 # MkDocs also takes `key: value` lines at the very top of a file, with no `---` around them.
@@ -98,9 +98,10 @@ class SourceSite:
         # The offline plugin turns directory URLs off.
         is_offline = bool(config.enabled_plugins("offline"))
         self._has_directory_urls = settings.get("use_directory_urls") is not False and not is_offline
+        self._meta_files = [str(one.get("meta_file", ".meta.yml")) for one in config.enabled_plugins("meta")]
         self._sources = list(self._read_sources("", [])) if options.enabled else []
-        no_stories = {*HOME_PAGES, *(blog.index for blog in self.blogs)}
-        self.stories = [story for story in self._sources if story.source not in no_stories]
+        listings = {blog.index for blog in self.blogs}
+        self.stories = [story for story in self._sources if story.source not in listings]
 
     def _read_sources(self, prefix: str, inherited: _Layers) -> Iterator["SourceStory"]:
         """`inherited` holds the `.meta.yml` files of the folders above this one."""
@@ -110,9 +111,7 @@ class SourceSite:
         except OSError as error:
             problem = f"cannot read {folder} ({error.strerror})"
             raise NewsSitemapError(f"{problem}; check it, and docs_dir in {self.config.file}") from None
-        for plugin in self.config.enabled_plugins("meta"):
-            if (name := str(plugin.get("meta_file", ".meta.yml"))) in files:
-                inherited = [*inherited, read_settings(folder / name)]
+        inherited = inherited + [read_settings(folder / name) for name in self._meta_files if name in files]
         for name, entry in sorted(files.items()):
             source = prefix + name
             # Neither generator builds these.
@@ -140,7 +139,7 @@ class SourceSite:
         for story in self._sources:
             if not story.draft:
                 claims[story.expected_page].append(story.source)
-        return dict(claims)
+        return claims
 
     @cached_property
     def authors(self) -> dict[Blog, dict[Any, Any]]:
@@ -230,7 +229,7 @@ class SourceStory(Story):
     def built_page(self) -> BuiltPage | LeftOut:
         site, page = self._site, self.built_path
         url = site.url + site.link_to(page)
-        if others := [source for source in site.claims.get(self.expected_page, ()) if source != self.source]:
+        if others := [source for source in site.claims[self.expected_page] if source != self.source]:
             problem = f"{others[0]} has the same address, {url}; give one of them another slug"
             return BuiltPage(url, left_out=[LeftOut(Verdict.DUPLICATE, problem, warns=True)])
         if page not in site.folder:
@@ -292,13 +291,11 @@ def _split_source(text: str) -> Recovered:
     """A source's front matter, what is wrong with that, and the text after it."""
     if in_yaml := recover_front_matter(text):
         return in_yaml
-    header = re.match(_BARE_HEADER, text)
-    if not header:
+    if not (header := re.match(_BARE_HEADER, text)):
         return Recovered({}, body=text)
     lines = re.findall(r"(?m)^ {0,3}([\w-]+):(.*(?:\n(?: {4}|\t).*)*)", header[0])
-    return Recovered(
-        {key.lower(): " ".join(value.split()) for key, value in lines}, body=text[header.end() :]
-    )
+    values = {key.lower(): " ".join(value.split()) for key, value in lines}
+    return Recovered(values, body=text[header.end() :])
 
 
 def _stem(name: str) -> str:

@@ -7,19 +7,19 @@ from html import escape, unescape
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..adapter.front_matter import FrontMatter, FrontMatterCandidate, as_date, as_language
-from ..adapter.page_urls import lead_image
+from ..adapter.front_matter import FrontMatter, FrontMatterCandidate, as_date, as_language, lead_image
 from ..adapter.running import run
 from ..model.article import Article, Author, LeftOut, Site, Verdict
 from ..model.options import Options
 from ..output.report import Report
+from ..pages.robots import says_noindex
 from ..values.dates import written_day
 from ..values.headlines import title_text
 from ..values.html import first_heading
 from ..values.text import as_list
 from ..values.urls import site_root
 
-HOME_PAGES = ("index.md", "README.md")
+_HOME_PAGES = ("index.md", "README.md")
 EXCLUDED = LeftOut(Verdict.DRAFT, "draft_docs or exclude_docs leaves it out")
 _NOT_A_POST = "it is not a post of the blog; to list it too, give it news_sitemap: true"
 
@@ -42,7 +42,7 @@ class Story(FrontMatterCandidate):
     """A subclass reads the source's front matter, and finds what the generator made of it."""
 
     is_dated = False
-    _has_news_rule = False
+    _says_noindex = False  # To Google News.
 
     def __init__(self, source: str, site: Site, options: Options, *, is_post: bool, has_blog: bool) -> None:
         self.source, self.site, self.options = source, site, options
@@ -63,12 +63,12 @@ class Story(FrontMatterCandidate):
         """Notes the little that the core needs to know of every source, however old it is."""
         published = self._as_date(front_matter.date(self.options.date_key))
         self.is_dated = published is not None
-        self._has_news_rule = front_matter.get("googlebot-news") is not None
+        self._says_noindex = any(map(says_noindex, front_matter.texts("googlebot-news")))
         if day := written_day(published, self.options.date_format):
             self.days = (day,)
 
     def may_ask_for_a_tag(self) -> bool:
-        return self._has_news_rule or super().may_ask_for_a_tag()
+        return self._says_noindex or super().may_ask_for_a_tag()
 
     def written_dates(self) -> tuple[object, object]:
         """The dates of publication and of the last correction, as the author wrote them."""
@@ -79,17 +79,14 @@ class Story(FrontMatterCandidate):
         published, updated = map(self._as_date, self.written_dates())
         self.is_dated, left_out = published is not None, []
         if published is None:
-            undated = self.undated(
-                f"its front matter has no {options.date_key}, nor {options.date_key}.created"
-            )
+            key = options.date_key
+            undated = self.undated(f"its front matter has no {key}, nor {key}.created")
             if not self.front_matter.get("googlebot-news"):
                 return undated
-            left_out.append(
-                undated
-            )  # It is no article, but its page must still get the tag that it asks for.
+            left_out = [undated]  # It is no article, but its page must still get the tag that it asks for.
         if isinstance(page := self.built_page(), LeftOut):
             return page
-        wants_image = (options.images or options.structured_data) and not self.only_url
+        wants_image = options.images or options.structured_data
         site_url = site_root(self.site.url) or ""
         return self.describe(
             url=page.url,
@@ -104,7 +101,7 @@ class Story(FrontMatterCandidate):
             left_out=[*page.left_out, *left_out],
             not_news=_NOT_A_POST if self._has_blog and not self.is_post else "",
             site_name=self.site.name,
-            title_html="" if self.only_url else self._title(page),
+            title_html=self._title(page),
         )
 
     def _as_date(self, value: object) -> date | str | None:
@@ -165,12 +162,12 @@ def describe_site(
     )
 
 
-def write_sitemap(stories: Sequence[Story], site: Site, options: Options) -> Report:
+def write_sitemap(stories: Iterable[Story], site: Site, options: Options) -> Report:
+    # The home page is never news. It stays only if it asks for `noindex`, so that it gets that tag.
+    stories = [each for each in stories if each.paths[-1] not in _HOME_PAGES or each.may_ask_for_a_tag()]
     report = run(stories, site, options)
     # This is no warning, because a new site may have no story yet.
     if options.enabled and not any(story.is_dated for story in stories):
-        problem = f"no page has a date under the key {options.date_key}"
-        report.notes.insert(
-            0, f"{problem}; if your stories use another key, name it with the option date_key"
-        )
+        fix = "if your stories use another key, name it with the option date_key"
+        report.notes.insert(0, f"no page has a date under the key {options.date_key}; {fix}")
     return report

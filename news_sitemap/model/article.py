@@ -125,7 +125,6 @@ class Candidate(ABC):
     # inside the window, an `undated` or `expired` article gets a line. `load` may set this.
     unused_dates: Sequence[tuple[date, str]] = ()
     keeps_its_tags: bool = False  # Its page was not built again, and `load` cannot tell all that it shows.
-    only_url: bool = False  # The core sets this on an old article whose headline and image it will not use.
     loaded: Article | LeftOut | None = None  # The result of `load`, once the core has asked for it.
 
     @abstractmethod

@@ -49,19 +49,13 @@ class Markup(NamedTuple):
     news_noindex: bool = False
 
 
-class Archive(NamedTuple):
-    """The articles that were too old to load. Their verdicts are made only if somebody asks for them."""
-
-    size: int = 0
-    verdicts: Callable[[], Iterable[Explanation]] = tuple
-
-
 class Plan(NamedTuple):
     site: Site
     options: Options
     entries: Sequence[Entry] = ()  # The newest comes first.
     judged: Sequence[Explanation] = ()  # The verdicts of the articles that were judged one by one.
-    archive: Archive = Archive()
+    archive_size: int = 0  # The number of articles that were too old to load.
+    explain_archive: Callable[[], Iterable[Explanation]] = tuple  # Their verdicts are seldom asked for.
     warnings: Sequence[str] = ()
     notes: Sequence[str] = ()
     markup: Callable[[], Iterable[Markup]] = tuple  # `write` calls it, so that each page is read in its turn.
@@ -73,4 +67,4 @@ class Plan(NamedTuple):
     @property
     def verdicts(self) -> list[Explanation]:
         """One for every article, in the order of their sources."""
-        return sorted([*self.judged, *self.archive.verdicts()])
+        return sorted([*self.judged, *self.explain_archive()])

@@ -65,7 +65,7 @@ def doubtful_language(plan: Plan) -> list[str]:
 
 def summary(plan: Plan) -> str:
     counts = Counter([each.verdict for each in plan.judged])
-    counts[Verdict.EXPIRED] += plan.archive.size
+    counts[Verdict.EXPIRED] += plan.archive_size
     listed = counts.pop(Verdict.LISTED, 0)
     reasons = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
     clauses = [f"{listed} listed, {counts.total()} left out" + (f" ({reasons})" if reasons else "")]

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..model.article import Article, Candidate, Site, Verdict
 from ..model.options import Options
-from ..model.plan import Archive, Entry, Explanation, Plan
+from ..model.plan import Entry, Explanation, Plan
 from ..values.dates import HOUR, end_of, written_day
 from ..values.errors import NewsSitemapError
 from ..values.text import as_list, quoted
@@ -73,7 +73,8 @@ def plan(
         options=options,
         entries=entries,
         judged=verdicts,
-        archive=Archive(len(archive), lambda: _explain_old(archive, plain, context)),
+        archive_size=len(archive),
+        explain_archive=lambda: _explain_old(archive, plain, context),
         warnings=[*warnings, *mistakes(candidates, cases, entries, context)],
         notes=list(unknown_types(cases)) if options.structured_data else [],
         markup=lambda: markup(candidates, cases, context),
@@ -121,7 +122,6 @@ def _split_by_age(candidates: list[Candidate], context: Context) -> tuple[Expire
             if candidate.days and day >= first_day and not candidate.draft:
                 recent.append(candidate)
         elif day < first_day and not candidate.draft:
-            candidate.only_url = not context.options.structured_data
             archive[candidate] = day
         else:
             recent.append(candidate)

@@ -1,6 +1,7 @@
 """Absolute URLs, encoded once, and the spellings that name one page."""
 
 import re
+from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
 
@@ -136,6 +137,27 @@ def files_serving(path: str) -> list[str]:
     if not path or path.endswith("/"):
         return [path + name for name in _INDEX_PAGES]
     return [path, f"{path}.html", *files_serving(path + "/")]
+
+
+class PageAddress(NamedTuple):
+    url: str
+    # The files below the output folder that a server would try for this URL, or None on another site.
+    files: list[str] | None
+
+
+def page_address(link: str, file: str, site_url: str) -> PageAddress:
+    """`link` is the page's URL as the user set it, and `file` its path below the output folder."""
+    path = link or without_index(file)
+    is_absolute = re.match(r"(?i)//|[a-z]+://|mailto:", path)
+    if path.startswith("/") and not is_absolute:
+        path = path[1:] if file.startswith(path[1:]) else in_site(path, site_url)
+    if file in (files := files_serving(path)):
+        # The link is the file's own name, so any `%`, `?` or `#` in it is a letter of that name.
+        return PageAddress(file_url(site_url, path), files)
+    if not (url := absolute_url(path if is_absolute else "./" + path, site_url)):
+        return PageAddress(path, None)
+    below = path_below(url, site_url)
+    return PageAddress(url, None if below is None else files_serving(below))
 
 
 def is_loopback(host: str) -> bool:

@@ -1,7 +1,7 @@
 """The plugins and the markup repeat what an author stated, and say so where a page does not."""
 
 import pytest
-from helpers import LONG_AGO, URL, put
+from helpers import LONG_AGO, TODAY, URL, put
 from newsrooms import Material, MkDocs, Pelican, both_generators, every_generator
 from test_article_markup import newsroom, nodes, robots
 
@@ -77,6 +77,14 @@ def test_googlebot_news_noindex_reaches_the_page_by_default(tmp_path, generator)
     assert [robots(site, name) for name in ("fresh", "old", "other")] == [["googlebot-news: noindex"]] * 2 + [
         []
     ]
+
+
+@pytest.mark.parametrize(("rule", "tags"), [("noindex", ["googlebot-news: noindex"]), ("nosnippet", [])])
+def test_the_home_page_gets_its_noindex_and_is_never_listed(tmp_path, rule, tags):
+    site = newsroom(MkDocs, tmp_path, structured_data=False)
+    site.story("other")
+    site.add("index.md", f"---\ndate: {TODAY}\ngooglebot-news: {rule}\n---\n# Home")
+    assert (site.build(strict=True).locs, robots(site, "")) == (["other/"], tags)
 
 
 @pytest.mark.parametrize("stop", ["see:\n- x", "", "# Rules", "see:\n  also: x"])
