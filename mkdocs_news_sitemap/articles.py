@@ -53,7 +53,9 @@ class MkDocsArticle(Story):
         blog = next((blog for blog in self._edition.blogs if blog.holds(self.source)), None)
         if blog and self.is_post:
             # `mkdocs serve` builds drafts too, so the file does not tell.
-            if draft := blog.why_draft(self._page.config["draft"], self._page.config.date.created):
+            # A post may fall due during the build, after the blog has held it back.
+            post = self._page.config
+            if draft := blog.why_draft(post["draft"], post.date.created, self._edition.began):
                 return draft
         elif blog and static_i18n.is_managed(self.file):
             return LeftOut(Verdict.DRAFT, "Material's blog builds no posts beside static-i18n")

@@ -20,9 +20,9 @@ def is_listing(page: object) -> bool:
 
 
 class Edition:
-    def __init__(self, config: MkDocsConfig, files: Files, docs_dir: str) -> None:
+    def __init__(self, config: MkDocsConfig, files: Files, docs_dir: str, began: float) -> None:
         """`docs_dir` is the user's own setting. Another plugin may have pointed it at a temporary folder."""
-        self.config, self.files, self._docs_dir = config, files, docs_dir
+        self.config, self.files, self._docs_dir, self.began = config, files, docs_dir, began
         self.is_main = not static_i18n.is_nested_build(config)
         self.url = site_root(config.site_url) or ""
         site = describe_site(config.site_url or "", config.site_name, config.theme, config.site_dir, docs_dir)

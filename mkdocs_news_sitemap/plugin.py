@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -38,7 +39,7 @@ class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
         self._options = Options()
         self._editions: list[Edition] = []
         self._serving = self._dirty = False
-        self._docs_dir = ""
+        self._docs_dir, self._began = "", 0.0
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -53,16 +54,16 @@ class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
     @event_priority(100)  # Before another plugin points `docs_dir` at a temporary folder.
     def on_config(self, config: MkDocsConfig) -> None:
         if not static_i18n.is_nested_build(config):
-            self._docs_dir, self._editions = config.docs_dir, []
+            self._docs_dir, self._began, self._editions = config.docs_dir, time.time(), []
 
     @event_priority(-150)  # After the plugins that add pages.
     def on_nav(self, nav: Any, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._dirty and self._options.enabled:
             with _as_plugin_error():
-                _rebuild_needed_pages(Edition(config, files, self._docs_dir), self._options)
+                _rebuild_needed_pages(Edition(config, files, self._docs_dir, self._began), self._options)
 
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
-        edition = Edition(config, files, self._docs_dir)
+        edition = Edition(config, files, self._docs_dir, self._began)
         edition.keep_generated_sources()
         self._editions.append(edition)
 

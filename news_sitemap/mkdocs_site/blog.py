@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import time
 from collections.abc import Mapping, Sequence
 from datetime import UTC, date
 from typing import Any
@@ -50,12 +49,12 @@ class Blog:
     def holds(self, source: str) -> bool:
         return self._post_folder == "." or source.startswith(self._post_folder + "/")
 
-    def why_draft(self, draft: object, created: date | None) -> LeftOut | None:
-        """The arguments are a post's `draft` and `date`. The blog takes a time with no offset as UTC."""
+    def why_draft(self, draft: object, created: date | None, now: float) -> LeftOut | None:
+        """Takes a post's `draft` and `date`, and the real time. To the blog, a time with no offset is UTC."""
         if draft is True:
             return LeftOut(Verdict.DRAFT, "draft: true")
         may_wait = draft is None and self._options["draft_if_future_date"]
-        return SCHEDULED if may_wait and created and published(created, UTC).instant > time.time() else None
+        return SCHEDULED if may_wait and created and published(created, UTC).instant > now else None
 
     def post_path(self, *, name: str, created: date, slug: str, title: str, categories: Sequence[str]) -> str:
         """The blog builds a post as if its source had this path. `name` is its file's, less the extension."""

@@ -6,6 +6,7 @@ A built page does not name its source, so each source's page is worked out from 
 import os
 import posixpath
 import re
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -177,7 +178,7 @@ class SourceStory(Story):
         if site.unpublished.match_path(self):
             self.draft = EXCLUDED
         elif self._blog:
-            self.draft = self._blog.why_draft(self._for_blog.get("draft"), self._created)
+            self.draft = self._blog.why_draft(self._for_blog.get("draft"), self._created, time.time())
         self.is_scheduled = self.draft is SCHEDULED
         self.glance_at(self.front_matter)
 

@@ -119,7 +119,11 @@ class Story(FrontMatterCandidate):
         # mkdocs-macros expands the page's title, but not the one in its front matter.
         if isinstance(title, str) and ("{{" in title or "{%" in title):
             return page.title
-        return title if title is not None else heading or page.title
+        if title is not None:
+            return title
+        # A theme shows the site's name on a page whose title was left blank, and that is no headline.
+        label = "" if title_text(page.title) == self.site.name else page.title
+        return heading or label
 
     def _authors(self) -> list[Author]:
         found = []

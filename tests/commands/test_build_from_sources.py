@@ -97,6 +97,11 @@ def test_options_and_front_matter(site, generator):
     assert "up to date until" not in built.sitemap.read_text()
 
 
+def test_the_sites_name_is_not_the_headline_of_a_page_whose_title_is_blank(site, generator):
+    site.add("notice.md", f"---\ndate: {TODAY}\ntitle: ''\nnews_sitemap: true\n---\nText.")
+    assert same_as_plugin(site, generator).verdicts == {"notice": "bad-title"}
+
+
 @pytest.mark.parametrize(
     "blog",
     [

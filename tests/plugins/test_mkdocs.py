@@ -287,6 +287,16 @@ def test_a_future_post_that_says_it_is_no_draft_is_already_public(blog):
     assert "already public" in built.log
 
 
+def test_a_post_that_falls_due_during_the_build_still_asks_for_the_next_build(blog):
+    blog.blog["draft_if_future_date"] = True
+    blog.settings["hooks"] = ["hook.py"]
+    put(blog.root / "hook.py", "import time\ndef on_post_build(config): time.time = lambda: 5e9")
+    blog.story("held", "2099-01-01")
+    built = blog.build()
+    assert "held.md: draft (scheduled" in built.log
+    assert "up to date until" not in built.sitemap.read_text()
+
+
 def test_an_encrypted_page_is_protected_whatever_its_theme_shows(site):
     needs("mkdocs-encryptcontent-plugin")
     site.plugins = [{"encryptcontent": {"global_password": "correct horse battery staple 9!"}}]
