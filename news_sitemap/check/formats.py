@@ -105,12 +105,8 @@ def _by_rule(findings: list[Finding]) -> dict[Rule, list[Finding]]:
 
 def _examples(findings: list[Finding], count: int) -> list[Finding]:
     """Different problems come first, so that a rare one is not hidden behind a common one."""
-    first: dict[str, Finding] = {}
-    for finding in findings:
-        if len(first) < count:
-            first.setdefault(finding.problem, finding)
-    repeats = [finding for finding in findings[: 2 * count] if finding is not first.get(finding.problem)]
-    return [*first.values(), *repeats][:count]
+    firsts = {finding.problem: finding for finding in reversed(findings)}
+    return sorted(findings, key=lambda finding: finding is not firsts[finding.problem])[:count]
 
 
 def _summary(result: Result) -> str:

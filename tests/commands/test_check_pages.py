@@ -42,6 +42,8 @@ SAME_HEADLINE = {
     "a name with a dash": ("Rain", meta("og:site_name", "A - B") + "<title>Rain - A - B</title>"),
     "the name with no spaces": ("下雨", "<title>下雨_Gazette</title>"),
     "the name in the H1": ("Rain", "<h1>Rain | Gazette</h1>"),
+    "a tag that was copied as text": ("Rain and sun", "<title>Rain<br>and sun - Blog</title>"),
+    "the site's other name in the H1": ("Rain", "<title>Rain | Blog - Blog</title><h1>Rain | Blog</h1>"),
     "an H2 under a masthead": ("Rain", "<h1><a href='/'>Our <b>paper</b></a></h1><h2>Rain</h2>"),
     "an H2 after a sidebar": ("Rain", "<h1>Gazette</h1><h2>Menu</h2><article><h2>Rain</h2></article>"),
 }

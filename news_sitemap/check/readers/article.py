@@ -60,7 +60,7 @@ class ArticlePage:
         headlines = (metadata.headline, *metadata.headings, *top_headings(document, site_names))
         self.headlines = list(filter(None, headlines))
         # These may have a label. MkDocs copies a title's own tags, such as `<em>`, into `<title>`.
-        self.titles = metadata.titles + [plain_text(title) for title in metadata.titles if "</" in title]
+        self.titles = metadata.titles + [plain_text(title) for title in metadata.titles if "<" in title]
         self.is_named_by_menu = _is_named_by_menu(metadata, site_names)
 
         articles = document.json_ld.articles

@@ -94,13 +94,14 @@ def title_mismatch(story: Story) -> Problems:
     if not news.title or not (title := _letters(news.title.text)):
         return
     names = {"", _letters(page.site_name), _letters(news.name.text if news.name else "")}
-    wanted = {text for name in names for text in (title + name, name + title)}
     headlines = set(map(_letters, page.headlines))
     others = [*news.headlines, *page.titles, *story.feed_titles]
     for text in page.titles:
         # A `<title>` that is the very headline has no label, although it may have a colon.
         if _letters(text) not in headlines and (found := cuts(text)):
             others += [found[0].after, found[-1].before]
+            names.add(_letters(found[-1].after))  # The site's name need not be the publication's.
+    wanted = {text for name in names for text in (title + name, name + title)}
     if wanted.isdisjoint(map(_letters, others)):
         instead = next((f"has {quoted(text)}" for text in page.headlines + page.titles), "has no headline")
         yield story.at, f"the entry has {quoted(news.title.text)}, and the page {instead}"

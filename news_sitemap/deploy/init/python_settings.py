@@ -2,7 +2,7 @@
 
 import ast
 import warnings
-from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from ...values.errors import NewsSitemapError
@@ -35,7 +35,7 @@ class PythonSettings:
     def item(self, name: str, key: str) -> object:
         """Like `value`, for one key of a dict. The dict's other values may be computed."""
         found: object = None
-        for node in self._nodes(name):
+        for node in chain.from_iterable(map(ast.walk, self._statements.get(name, ()))):
             match node:
                 case ast.Dict(keys, values):
                     for written, value in zip(keys, values, strict=True):
@@ -50,9 +50,6 @@ class PythonSettings:
     def mentions(self, name: str, word: str) -> bool:
         """Whether a string or a name in the setting's value contains the word."""
         return any(word in ast.dump(statement) for statement in self._statements.get(name, ()))
-
-    def _nodes(self, name: str) -> Iterator[ast.AST]:
-        return (node for statement in self._statements.get(name, ()) for node in ast.walk(statement))
 
     def _read(self, file: Path) -> None:
         if file in self._seen:
