@@ -34,7 +34,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 
 @rule(ERROR, "Write 2026-03-10, or 2026-03-10T08:00:00-03:00 with its zone.")
 def bad_date(sitemap: Sitemap) -> Problems:
-    """A publication date or a `lastmod` is not a real date in a W3C form, or is a time with no zone."""
+    """A publication date or a `lastmod` is not a real W3C date, or is a time with no zone."""
     problem = "is not a real date in a form that Google reads"
     for news in sitemap.news:
         if news.date and not news.published:
@@ -65,7 +65,7 @@ def future(sitemap: Sitemap) -> Problems:
 
 @rule(ERROR, "Write a bare ISO 639 code in lower case, or zh-cn or zh-tw.")
 def bad_language(sitemap: Sitemap) -> Problems:
-    """The language is one that Google refuses, such as `jp`, `en-US`, `zh` or `und`."""
+    """Google refuses the language, as it does `jp`, `en-US`, `zh` and `und`."""
     for news in sitemap.news:
         if news.language and (problem := sitemap_language_problem(news.language.text)):
             yield sitemap.at(news.language), problem
@@ -175,7 +175,7 @@ def _origin_problem(origin: str, site_host: str | None, site_origin: str | None)
 
 @rule(ERROR, "List each page once, in the spelling of its canonical link.")
 def duplicate(site: CheckedSite) -> Problems:
-    """A page is listed twice, in a file or across an index's parts, in any spelling of its URL."""
+    """A page is listed twice, in any spelling, in a file or across an index's parts."""
     groups: dict[tuple[str, bool], dict[str, tuple[str, Text]]] = defaultdict(dict)
     for sitemap in site.sitemaps:
         firsts = groups[sitemap.index or sitemap.file, sitemap.is_index]
@@ -203,7 +203,7 @@ def out_of_scope(sitemap: Sitemap) -> Problems:
 
 @rule(ERROR, "Deploy again. A cache may need a longer --wait.")
 def not_deployed(site: CheckedSite) -> Problems:
-    """With `--same-as`: the sitemap or a part is not there, or is not the one in the folder."""
+    """With `--same-as`: a live file is missing, or differs from the folder's."""
     return [(at, str(error)) for at, error in site.differences]
 
 
@@ -216,7 +216,7 @@ def malformed(sitemap: Sitemap) -> Problems:
 
 @rule(ERROR, "Remove old entries, or split the file under a sitemap index.")
 def too_large(sitemap: Sitemap) -> Problems:
-    """The file is past one of the [limits](#limits) on its size."""
+    """The file is past a [limit](#limits) on its size."""
     if isinstance(sitemap.error, TooLarge):
         yield Location(sitemap.file, sitemap.error.line), sitemap.error.problem
 
@@ -241,14 +241,14 @@ def nested_index(site: CheckedSite) -> Problems:
 
 @rule(ERROR, "Publish the file, or remove the line that names it.")
 def missing_file(site: CheckedSite) -> Problems:
-    """An index's part is not there, or robots.txt names a missing file with the word `news` in its name."""
+    """An index's part is missing, or a file that robots.txt names with the word `news`."""
     return [(at, str(error)) for at, error in site.failures if isinstance(error, NotThere)]
 
 
 @rule(ERROR, "See whether the server works, and try again.")
 def unreachable(site: CheckedSite) -> Problems:
-    """A part, a page or robots.txt could not be read, because of a time-out, a 403, 429 or 5xx, a limit, or
-    an address outside the site."""
+    """A part, a page or robots.txt times out, answers 403, 429 or 5xx, is past a limit, or is outside the
+    site."""
     for at, error in [*site.failures, *((visit.at, visit.failure) for visit in site.visits)]:
         if error and not isinstance(error, NotThere | Moved):
             yield at, str(error)
@@ -263,7 +263,7 @@ def empty(sitemap: Sitemap) -> Problems:
 
 @rule(WARNING, "Check the site's news sitemap, or add the news tags to this one.")
 def no_news(site: CheckedSite) -> Problems:
-    """The file does not declare the news namespace. In an index that also has news, such a part is fine."""
+    """Neither the file nor another part of its index declares the news namespace."""
     urlsets = [sitemap for sitemap in site.sitemaps if sitemap.root == "urlset"]
     with_news = {each.index or each.file for each in urlsets if each.declares_news or each.has_news}
     for sitemap in urlsets:
@@ -273,7 +273,7 @@ def no_news(site: CheckedSite) -> Problems:
 
 @rule(ERROR, f"Use exactly {SITEMAP_NS}, {NEWS_NS} for news tags, and {IMAGE_NS} for image tags.")
 def namespace(sitemap: Sitemap) -> Problems:
-    """A sitemap, news or image tag is in the wrong namespace, or the root element is not a sitemap's."""
+    """A tag is in the wrong namespace, or the root element is not a sitemap's."""
     if sitemap.root and not sitemap.is_sitemap:
         problem = f"the root element is {quoted(sitemap.root)}, not urlset or sitemapindex"
         yield sitemap.at_root, problem

@@ -22,21 +22,21 @@ _ISO_8601 = r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d(?:
 
 @rule(ERROR, "Publish the page, or remove the entry.")
 def no_page(visit: Visit) -> Problems:
-    """With `--pages`: the page has no file, or the server answers 404 or 410."""
+    """The page has no file, or the server answers 404 or 410."""
     if isinstance(visit.failure, NotThere):
         yield visit.at, str(visit.failure)
 
 
 @rule(ERROR, "Remove the noindex rule, or remove the entry.")
 def noindex(visit: Visit) -> Problems:
-    """With `--pages`: a meta tag or `X-Robots-Tag` says `noindex`, or `unavailable_after` a past time."""
+    """A meta tag or `X-Robots-Tag` says `noindex`, or `unavailable_after` a past time."""
     if visit.page and visit.page.noindex:
         yield visit.at, f"the page has {visit.page.noindex}"
 
 
 @rule(ERROR, "Allow the URL in robots.txt, or remove the entry.")
 def blocked(site: CheckedSite) -> Problems:
-    """With `--pages`: robots.txt disallows a page, or the sitemap itself, for Googlebot-News."""
+    """robots.txt disallows a page, or the sitemap itself, for Googlebot-News."""
     allows = site.robots_txt.allows
     for sitemap in site.sitemaps:
         if not allows(f"https://site{sitemap.path}"):
@@ -48,7 +48,7 @@ def blocked(site: CheckedSite) -> Problems:
 
 @rule(ERROR, "List the canonical URL if it is yours, or remove the entry.")
 def canonical_elsewhere(visit: Visit) -> Problems:
-    """With `--pages`: the page redirects to another page, or names another as its canonical."""
+    """The page redirects to another page, or names another as its canonical."""
     if isinstance(visit.failure, Moved):
         yield visit.at, str(visit.failure)
     elif visit.page and (pointer := visit.page.elsewhere):
@@ -57,7 +57,7 @@ def canonical_elsewhere(visit: Visit) -> Problems:
 
 @rule(WARNING, "Use one spelling in the sitemap, in the page and on the server.")
 def not_canonical(visit: Visit) -> Problems:
-    """With `--pages`: a redirect or the canonical link spells the URL otherwise, as `/a` for `/a.html`."""
+    """A redirect or the canonical link spells the URL otherwise, as `/a` for `/a.html`."""
     if not (page := visit.page) or page.elsewhere:
         return
     own = decode_path(visit.url)  # To Google, `é`, `%C3%A9` and `%c3%a9` are one spelling.
@@ -70,13 +70,13 @@ def not_canonical(visit: Visit) -> Problems:
 
 @rule(WARNING, "Publish the image, or correct its URL.")
 def missing_image(visit: Visit) -> Problems:
-    """With `--pages`: a listed image on the site's own host is not there."""
+    """A listed image on the site's own host is not there."""
     return [(visit.at, f"there is no image at {url}") for url in visit.missing_images]
 
 
 @rule(NOTE, "Unless you left it out, see whether the sitemap is still rebuilt.")
 def unlisted(site: CheckedSite) -> Problems:
-    """With `--pages`: a feed has a story under 24 hours old that `build` would list, and it has no entry."""
+    """A feed has a story under 24 hours old that `build` would list, and it has no entry."""
     if site.failures or any(sitemap.error for sitemap in site.sitemaps):
         return  # A file that could not be read may list the story.
     for feed, age, page in site.unlisted:
@@ -87,9 +87,8 @@ def unlisted(site: CheckedSite) -> Problems:
 
 @rule(WARNING, "Give the whole headline, as the page shows it.")
 def title_mismatch(story: Story) -> Problems:
-    """With `--pages`: the title is not the page's headline, its title in a feed, or its `og:title` or
-    `<title>` less one label. Letter case and punctuation do not count. A page that shows only its label in
-    the menu passes."""
+    """The title is not the page's headline, its title in a feed, or its `og:title` or `<title>` less one
+    label. Letter case and punctuation do not count. A page that shows only its label in the menu passes."""
     news, page = story.news, story.page
     if not news.title or not (title := _letters(news.title.text)):
         return
@@ -113,8 +112,8 @@ def _letters(text: str) -> str:
 
 @rule(WARNING, "Give the time of first publication in both places.")
 def date_mismatch(story: Story) -> Problems:
-    """With `--pages`: the page states another publication time, and no feed has the entry's. The same clock
-    time marked as UTC passes, because some themes mark every time so."""
+    """The page states another publication time, and no feed has the entry's. The same clock time marked as
+    UTC passes, because some themes write that."""
     listed, stated = story.news.published, story.page.dates
     if not listed or not stated:
         return
@@ -159,8 +158,8 @@ def _shifts(moment: datetime) -> list[timedelta]:
 
 @rule(WARNING, "Give the story's own language in the entry and in <html lang>.")
 def language_mismatch(story: Story) -> Problems:
-    """With `--pages`: the page states another language, and that is not just the theme's: the home page's
-    language, or English above a headline in another script."""
+    """The page states another language, and that is not just the theme's: the home page's language, or
+    English above a headline in another script."""
     listed, stated, title = story.news.language, story.page.language, story.news.title
     if not listed or not stated or not _are_two_languages(listed.text, stated):
         return
@@ -190,15 +189,15 @@ def _are_two_languages(listed: str, stated: str) -> bool:
 
 @rule(WARNING, "Let the theme write each value with a JSON filter.")
 def broken_json_ld(story: Story) -> Problems:
-    """With `--pages`: a JSON-LD script on the page is not JSON."""
+    """A JSON-LD script on the page is not JSON."""
     if story.page.has_broken_json_ld:
         yield story.at, "a JSON-LD script on the page is not valid JSON"
 
 
 @rule(NOTE, "Write the true times, in the form 2026-03-10T08:00:00-03:00.")
 def markup_date(story: Story) -> Problems:
-    """With `--pages`: a JSON-LD `datePublished` or `dateModified` is not ISO 8601, or is a time with no zone,
-    or `dateModified` is the earlier."""
+    """A JSON-LD `datePublished` or `dateModified` is not ISO 8601, or is a time with no zone, or
+    `dateModified` is the earlier."""
     for dates in dict.fromkeys(story.page.markup_dates):
         for key, text in (("datePublished", dates.published), ("dateModified", dates.modified)):
             if text and not _iso_8601(text):
@@ -222,7 +221,7 @@ def _iso_8601(text: str) -> datetime | None:
 
 @rule(NOTE, "State the time with its zone, as datePublished in JSON-LD.", is_advice=True)
 def no_date(story: Story) -> Problems:
-    """With `--pages`: the page's markup states no publication time with a zone."""
+    """The markup states no publication time with a zone."""
     dates = story.page.dates
     if not dates:
         yield story.at, "the page states no date for machines to read"
@@ -233,28 +232,28 @@ def no_date(story: Story) -> Problems:
 
 @rule(NOTE, "Name each author, as author in JSON-LD.", is_advice=True)
 def no_author(story: Story) -> Problems:
-    """With `--pages`: the page's markup names no author."""
+    """The markup names no author."""
     if not story.page.has_author:
         yield story.at, "the page's markup names no author"
 
 
 @rule(NOTE, "Name the story's picture in JSON-LD or as og:image.", is_advice=True)
 def no_image(story: Story) -> Problems:
-    """With `--pages`: the page's markup names no image."""
+    """The markup names no image."""
     if not story.page.has_image:
         yield story.at, "the page's markup names no image"
 
 
 @rule(NOTE, 'Add <meta name="robots" content="max-image-preview:large">.', is_advice=True)
 def small_preview(story: Story) -> Problems:
-    """With `--pages`: the page lacks `max-image-preview:large`, which a large picture in Discover needs."""
+    """The page lacks `max-image-preview:large`, which a large picture in Discover needs."""
     if set(story.page.preview_sizes) != {"large"}:  # Where rules disagree, Google obeys the strictest.
         yield story.at, "the page does not allow a large picture in previews"
 
 
 @rule(NOTE, "Use one name in the sitemap, og:site_name and JSON-LD.", is_advice=True)
 def name_mismatch(story: Story) -> Problems:
-    """With `--pages`: the page gives the site another name than the entry does."""
+    """The page gives the site another name than the entry does."""
     listed, stated = story.news.name, story.page.site_name
     if listed and stated and letters(publication_name(listed.text)) != letters(publication_name(stated)):
         yield story.at, f"the entry says {quoted(listed.text)}, and the page says {quoted(stated)}"
