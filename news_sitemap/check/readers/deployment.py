@@ -10,8 +10,7 @@ from urllib.parse import urljoin
 from ...pages.xml_stream import BadXml, unpacked
 from ...values.errors import NewsSitemapError
 from .discovery import Discovery
-from .folder import OnDisk
-from .source import Failure, Location, Unreadable
+from .source import Failure, Location, OnDisk, Unreadable
 from .web import Web, has_sitemap_name
 
 _LONGEST_PAUSE = 15

@@ -11,9 +11,8 @@ from ...pages.robots import RobotsTxt
 from ...values.errors import NewsSitemapError
 from ...values.protocol import DEFAULT_FILENAME, MAX_ROBOTS_BYTES, MAX_URLS
 from ...values.urls import absolute_url, host_of, is_loopback, origin_of, path_below
-from .folder import OnDisk
 from .sitemap import ORIGIN, Sitemap, host_in, read_sitemap
-from .source import Failure, Location, NotThere, Source, Unreadable
+from .source import Failure, Location, NotThere, OnDisk, Source, Unreadable
 
 # This matches `sitemap_news.xml` and `news1.xml`, but not `newsletter.xml`.
 _WORD_NEWS = re.compile(r"(?i)(?<![a-z])news(?![a-z])")

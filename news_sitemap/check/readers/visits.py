@@ -34,9 +34,8 @@ from ...values.urls import (
     path_of,
 )
 from .article import ArticlePage, CheckedSite, Progress, Story, Unlisted, Visit
-from .folder import OnDisk
 from .sitemap import Sitemap
-from .source import Moved, Served, Source
+from .source import Moved, OnDisk, Served, Source
 
 _FRESH = 24 * HOUR
 _MAX_FOLDERS = 10

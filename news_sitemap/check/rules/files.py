@@ -47,7 +47,7 @@ def bad_date(sitemap: Sitemap) -> Problems:
 
 @rule(ERROR, "Remove the entry or its news:news, and rebuild on a schedule.")
 def expired(sitemap: Sitemap) -> Problems:
-    """The story is over 48 hours old. A date with no time counts once it is that old in every zone."""
+    """The story is over 48 hours old, in every zone if its date has no time."""
     window = Window(sitemap.checked_at, MAX_AGE_HOURS)
     for news in sitemap.news:
         if news.date and news.published and (overdue := window.overdue(news.published)) > 0:
@@ -57,7 +57,7 @@ def expired(sitemap: Sitemap) -> Problems:
 
 @rule(ERROR, "List a story only once it is published, and check its time zone.")
 def future(sitemap: Sitemap) -> Problems:
-    """The story's date has not come yet. A date with no time must be ahead in every time zone."""
+    """The story's date is still ahead, in every zone if it has no time."""
     for news in sitemap.news:
         if news.date and news.published and (wait := news.published.begins - sitemap.checked_at) > 0:
             yield sitemap.at(news.date), f"{quoted(news.date.text)} is {duration(wait)} from now"
@@ -73,7 +73,7 @@ def bad_language(sitemap: Sitemap) -> Problems:
 
 @rule(ERROR, "Write the name as on news.google.com, in plain text.")
 def bad_name(sitemap: Sitemap) -> Problems:
-    """The publication's name has parentheses, markup, or an entity that was escaped twice."""
+    """The publication's name has parentheses, markup, or a doubly escaped entity."""
     for news in sitemap.news:
         if news.name and (extra := _beside_the_name(news.name.text)):
             yield sitemap.at(news.name), f"the name {quoted(news.name.text)} holds {extra}"
@@ -141,8 +141,8 @@ def _date_pattern(year: int, month_number: int, day_number: int) -> str:
 
 @rule(ERROR, "Write the public, absolute, percent-encoded URL.")
 def bad_url(sitemap: Sitemap) -> Problems:
-    """A URL is relative, is loopback, is over 2,047 characters, holds white space or one of `<>"{}|\\^`, or
-    lacks the site's host or scheme. An image's URL is not absolute."""
+    """A URL is relative, loopback or over 2,047 characters, holds white space or one of `<>"{}|\\^`, or lacks
+    the site's host or scheme. An image's URL is relative."""
     for loc in sitemap.locs:
         if not (origin := ORIGIN.match(url := loc.text)):
             yield sitemap.at(loc), f"{quoted(url)} {_NOT_ABSOLUTE}"
@@ -209,7 +209,7 @@ def not_deployed(site: CheckedSite) -> Problems:
 
 @rule(ERROR, "Serve well-formed XML in UTF-8, with & and < escaped in text.")
 def malformed(sitemap: Sitemap) -> Problems:
-    """The file is empty, cut short, HTML, UTF-16 or otherwise not well-formed, or it relies on a DTD."""
+    """The file is empty, cut short, HTML, UTF-16 or otherwise ill-formed, or relies on a DTD."""
     if sitemap.error and not isinstance(sitemap.error, TooLarge):
         yield Location(sitemap.file, sitemap.error.line), sitemap.error.problem
 
@@ -256,7 +256,7 @@ def unreachable(site: CheckedSite) -> Problems:
 
 @rule(WARNING, "Keep the latest story as a plain URL, or Search Console may complain.")
 def empty(sitemap: Sitemap) -> Problems:
-    """The file lists no URL at all."""
+    """The file lists no URL."""
     if sitemap.is_sitemap and not sitemap.entry_count:
         yield sitemap.at_root, "it lists nothing"
 
@@ -305,7 +305,7 @@ def repeated_tag(sitemap: Sitemap) -> Problems:
 
 @rule(NOTE, "You can remove the tag.")
 def retired_tag(sitemap: Sitemap) -> Problems:
-    """Google no longer reads the tag, such as `keywords`, `genres` or an image's caption."""
+    """Google ignores the tag, such as `keywords`, `genres` or an image's caption."""
     return [
         (at, f"Google no longer reads {tag.name}") for at, tag in sitemap.odd_tags if tag.how is How.RETIRED
     ]

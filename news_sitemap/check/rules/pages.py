@@ -22,7 +22,7 @@ _ISO_8601 = r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d(?:
 
 @rule(ERROR, "Publish the page, or remove the entry.")
 def no_page(visit: Visit) -> Problems:
-    """The page has no file, or the server answers 404 or 410."""
+    """The page has no file, or answers 404 or 410."""
     if isinstance(visit.failure, NotThere):
         yield visit.at, str(visit.failure)
 
@@ -36,7 +36,7 @@ def noindex(visit: Visit) -> Problems:
 
 @rule(ERROR, "Allow the URL in robots.txt, or remove the entry.")
 def blocked(site: CheckedSite) -> Problems:
-    """robots.txt disallows a page, or the sitemap itself, for Googlebot-News."""
+    """robots.txt disallows a page or the sitemap for Googlebot-News."""
     allows = site.robots_txt.allows
     for sitemap in site.sitemaps:
         if not allows(f"https://site{sitemap.path}"):
@@ -48,7 +48,7 @@ def blocked(site: CheckedSite) -> Problems:
 
 @rule(ERROR, "List the canonical URL if it is yours, or remove the entry.")
 def canonical_elsewhere(visit: Visit) -> Problems:
-    """The page redirects to another page, or names another as its canonical."""
+    """The page redirects elsewhere, or names another as its canonical."""
     if isinstance(visit.failure, Moved):
         yield visit.at, str(visit.failure)
     elif visit.page and (pointer := visit.page.elsewhere):
@@ -70,13 +70,13 @@ def not_canonical(visit: Visit) -> Problems:
 
 @rule(WARNING, "Publish the image, or correct its URL.")
 def missing_image(visit: Visit) -> Problems:
-    """A listed image on the site's own host is not there."""
+    """A listed image on the site's host is missing."""
     return [(visit.at, f"there is no image at {url}") for url in visit.missing_images]
 
 
 @rule(NOTE, "Unless you left it out, see whether the sitemap is still rebuilt.")
 def unlisted(site: CheckedSite) -> Problems:
-    """A feed has a story under 24 hours old that `build` would list, and it has no entry."""
+    """A feed's story under 24 hours old has no entry, though `build` would list it."""
     if site.failures or any(sitemap.error for sitemap in site.sitemaps):
         return  # A file that could not be read may list the story.
     for feed, age, page in site.unlisted:
@@ -88,7 +88,7 @@ def unlisted(site: CheckedSite) -> Problems:
 @rule(WARNING, "Give the whole headline, as the page shows it.")
 def title_mismatch(story: Story) -> Problems:
     """The title is not the page's headline, its title in a feed, or its `og:title` or `<title>` less one
-    label. Letter case and punctuation do not count. A page that shows only its label in the menu passes."""
+    label, whatever the case and punctuation. A page showing only its menu label passes."""
     news, page = story.news, story.page
     if not news.title or not (title := _letters(news.title.text)):
         return
@@ -158,8 +158,8 @@ def _shifts(moment: datetime) -> list[timedelta]:
 
 @rule(WARNING, "Give the story's own language in the entry and in <html lang>.")
 def language_mismatch(story: Story) -> Problems:
-    """The page states another language, and that is not just the theme's: the home page's language, or
-    English above a headline in another script."""
+    """The page states another language. A theme's passes: the home page's language, or English above a
+    headline in another script."""
     listed, stated, title = story.news.language, story.page.language, story.news.title
     if not listed or not stated or not _are_two_languages(listed.text, stated):
         return
@@ -189,15 +189,15 @@ def _are_two_languages(listed: str, stated: str) -> bool:
 
 @rule(WARNING, "Let the theme write each value with a JSON filter.")
 def broken_json_ld(story: Story) -> Problems:
-    """A JSON-LD script on the page is not JSON."""
+    """A JSON-LD script is not JSON."""
     if story.page.has_broken_json_ld:
         yield story.at, "a JSON-LD script on the page is not valid JSON"
 
 
 @rule(NOTE, "Write the true times, in the form 2026-03-10T08:00:00-03:00.")
 def markup_date(story: Story) -> Problems:
-    """A JSON-LD `datePublished` or `dateModified` is not ISO 8601, or is a time with no zone, or
-    `dateModified` is the earlier."""
+    """A JSON-LD `datePublished` or `dateModified` is not ISO 8601 or has a time with no zone, or
+    `dateModified` is earlier."""
     for dates in dict.fromkeys(story.page.markup_dates):
         for key, text in (("datePublished", dates.published), ("dateModified", dates.modified)):
             if text and not _iso_8601(text):
@@ -246,14 +246,14 @@ def no_image(story: Story) -> Problems:
 
 @rule(NOTE, 'Add <meta name="robots" content="max-image-preview:large">.', is_advice=True)
 def small_preview(story: Story) -> Problems:
-    """The page lacks `max-image-preview:large`, which a large picture in Discover needs."""
+    """The page lacks `max-image-preview:large`, which Discover's large pictures need."""
     if set(story.page.preview_sizes) != {"large"}:  # Where rules disagree, Google obeys the strictest.
         yield story.at, "the page does not allow a large picture in previews"
 
 
 @rule(NOTE, "Use one name in the sitemap, og:site_name and JSON-LD.", is_advice=True)
 def name_mismatch(story: Story) -> Problems:
-    """The page gives the site another name than the entry does."""
+    """The page and the entry name the site differently."""
     listed, stated = story.news.name, story.page.site_name
     if listed and stated and letters(publication_name(listed.text)) != letters(publication_name(stated)):
         yield story.at, f"the entry says {quoted(listed.text)}, and the page says {quoted(stated)}"
