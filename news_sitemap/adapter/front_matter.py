@@ -59,13 +59,6 @@ class FrontMatter:
             value = FrontMatter(value).get(key) if isinstance(value, Mapping) else None
         return value
 
-    def date(self, dotted_key: str, event: str = "created") -> object:
-        """`event` is used if the value is a mapping, as in Material's `date: {created: ...}`."""
-        value = self.nested(dotted_key.removesuffix(".created"))
-        if isinstance(value, Mapping):
-            return value.get(event) or FrontMatter(value).get(event)
-        return value if event == "created" else None
-
     def flag(self, key: str) -> bool | None:
         """None if the key is absent, or if its value is not a boolean."""
         value = self.get(key)

@@ -61,7 +61,7 @@ class Story(FrontMatterCandidate):
 
     def glance_at(self, front_matter: FrontMatter) -> None:
         """Notes the little that the core needs to know of every source, however old it is."""
-        published = self._as_date(front_matter.date(self.options.date_key))
+        published, _ = map(self._as_date, dates_in(front_matter, self.options.date_key))
         self.is_dated = published is not None
         self._says_noindex = any(map(says_noindex, front_matter.texts("googlebot-news")))
         if day := written_day(published, self.options.date_format):
@@ -146,8 +146,12 @@ def _written_authors(front_matter: FrontMatter) -> Sequence[object]:
 
 def dates_in(front_matter: FrontMatter, date_key: str) -> tuple[object, object]:
     """The time of a correction is inside the date, as Material has it, or under `updated` beside it."""
-    beside = ".".join([*date_key.removesuffix(".created").split(".")[:-1], "updated"])
-    return front_matter.date(date_key), front_matter.date(date_key, "updated") or front_matter.nested(beside)
+    *parents, name = date_key.removesuffix(".created").split(".")
+    value, beside = (front_matter.nested(".".join([*parents, key])) for key in (name, "updated"))
+    if not isinstance(value, Mapping):
+        return value, beside
+    events = FrontMatter(value)
+    return events.get("created"), events.get("updated") or beside
 
 
 def describe_site(

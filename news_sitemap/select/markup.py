@@ -5,12 +5,12 @@ By default, that is only the `noindex` that an author asks for. `structured_data
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, tzinfo
 from typing import Any
 
-from ..model.article import Article, Author, Candidate, Verdict
+from ..model.article import Article, Author, Candidate
 from ..model.plan import Entry, Markup
 from ..pages import json_ld
 from ..pages.document import Document
@@ -22,7 +22,6 @@ from ..values.headlines import publication_name
 from ..values.html import ancestors, link_of, plain_text
 from ..values.text import as_list, clean, did_you_mean, folded, quoted
 from ..values.urls import absolute_url
-from .cases import Case
 from .entries import Context, age_of, asks_for_news_noindex, news_entry
 
 _SCHEMA = "https://schema.org"
@@ -38,17 +37,20 @@ _TYPES_BY_KEY = {name.lower(): name for name in ARTICLE_TYPES}
 _E_MAIL_ADDRESS = r"(?<![\w@.+'-])(?:mailto:)?[\w.+'-]+@[\w-]+(?:\.[\w-]+)+"
 
 
-def markup(candidates: list[Candidate], cases: list[Case], context: Context) -> Iterator[Markup]:
-    """The pages are read one by one, as they are asked for, so that the archive is never all in memory."""
+def markup(
+    candidates: list[Candidate], listed: list[Candidate], refused: set[Candidate], context: Context
+) -> Iterator[Markup]:
+    """`refused` holds the articles that were left out for another reason than being old.
+
+    The pages are read one by one, as they are asked for, so that the archive is never all in memory.
+    """
     has_website = context.options.structured_data and context.root_folder
     home = os.path.normpath(f"{context.root_folder}/index.html") if has_website else ""
-    # Where two sources claim one page, the one that is listed comes first.
-    listed = {case.candidate: None for case in cases if isinstance(case.result, Entry)}
-    refused = {case.candidate for case in cases if not case.was(Verdict.EXPIRED)} - set(listed)
     # A listed page is read even by default, because it may still have a `noindex` of ours.
     others = (each for each in candidates if context.options.structured_data or each.may_ask_for_a_tag())
     done = set()
-    for candidate in listed | dict.fromkeys(others):
+    # Where two sources claim one page, the one that is listed comes first.
+    for candidate in dict.fromkeys([*listed, *others]):
         if candidate.keeps_its_tags or not isinstance(article := candidate.article, Article):
             continue
         if not article.file or (path := os.path.normpath(article.file)) in done:
@@ -70,9 +72,9 @@ def markup(candidates: list[Candidate], cases: list[Case], context: Context) -> 
             yield Markup("", page, _website_nodes(page, context))
 
 
-def unknown_types(cases: list[Case]) -> Iterator[str]:
+def unknown_types(listed: Iterable[Candidate]) -> Iterator[str]:
     """A note for each listed story whose `schema_type` may be mistyped."""
-    for candidate in (case.candidate for case in cases if isinstance(case.result, Entry)):
+    for candidate in listed:
         article = candidate.article
         if isinstance(article, Article) and (word := article.schema_type) and not _article_type(word):
             problem = f"schema_type {quoted(word)} is no kind of Article, so its page gets no JSON-LD"

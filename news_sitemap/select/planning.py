@@ -1,20 +1,24 @@
-"""`plan`: from articles to entries and verdicts. It reads no clock and no environment, and writes nothing."""
+"""`plan`: from articles to entries and verdicts. It reads no clock and no environment, and writes nothing.
+
+This judges the articles together: which are loaded, which keeps a URL, and which stay as plain URLs.
+"""
 
 import math
+import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date, datetime, tzinfo
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..model.article import Article, Candidate, Site, Verdict
-from ..model.options import Options
+from ..model.article import Article, Candidate, LeftOut, Site, Verdict
+from ..model.options import RULES, Filter, FilterRule, Options
 from ..model.plan import Entry, Explanation, Plan
-from ..values.dates import HOUR, end_of, written_day
+from ..values.dates import HOUR, end_of, published, written_day
 from ..values.errors import NewsSitemapError
 from ..values.text import as_list, quoted
-from ..values.urls import site_root
-from .cases import Case, Expired, judge, mistakes, newest_first, plain_urls, resolve_duplicates
-from .entries import Context, plain_entry
+from ..values.urls import file_url, folder_of, page_keys, path_below, site_root
+from .entries import Age, Context, age_of, news_entry, outside_window, plain_entry, unwanted
 from .markup import markup, unknown_types
 
 # A value of another type could pass unnoticed. For example, the text "false" would count as true.
@@ -30,6 +34,27 @@ _TYPES: dict[str, tuple[Any, str]] = {
 }
 _LISTS = ("tags", "categories", "authors", "canonicals")
 _KEPT = "; kept as a plain URL"
+# In a quiet week, the search for a URL to keep stops after loading so many articles. Otherwise a site
+# whose pages are all hidden from Google, as a preview's are, would read its whole archive on every build.
+MAX_TRIES = 500
+_OTHER_KIND = {"tags": "categories", "categories": "tags"}
+
+Expired = dict[Candidate, date]  # The latest day that each could be dated.
+
+
+class Case(NamedTuple):
+    """A candidate, and what was decided about it."""
+
+    candidate: Candidate
+    result: Entry | LeftOut
+    age: Age = Age()  # It is empty if the article was not loaded, or has no date.
+
+    @property
+    def is_fresh(self) -> bool:
+        return bool(self.age.published and not self.age.outside_window)
+
+    def was(self, verdict: Verdict) -> bool:
+        return isinstance(self.result, LeftOut) and self.result.verdict is verdict
 
 
 def plan(
@@ -55,16 +80,17 @@ def plan(
     ]
     context = Context(replace(site, url=url, name=site.name or ""), options, now, candidates)
     archive, recent = _split_by_age(candidates, context)
-    cases = resolve_duplicates([judge(candidate, context) for candidate in recent])
-    listed = [case.result for case in cases if isinstance(case.result, Entry)]
+    cases = _resolve_duplicates([_judge(candidate, context) for candidate in recent])
+    listed = {case.candidate: case.result for case in cases if isinstance(case.result, Entry)}
+    refused = {case.candidate for case in cases if not case.was(Verdict.EXPIRED)} - set(listed)
     dated = ((case, case.age.published) for case in cases if case.was(Verdict.EXPIRED))
     expired = archive | {case.candidate: when.day for case, when in dated if when}
-    plain = plain_urls(expired, listed, context)
-    entries = sorted([*listed, *plain.values()], key=newest_first)
+    plain = _plain_urls(expired, listed, context)
+    entries = sorted([*listed.values(), *plain.values()], key=_newest_first)
 
     verdicts = [_explain(case, plain, context) for case in cases]
     warnings = sorted(f"{each.source}: {each.verdict}: {each.detail}" for each in verdicts if each.warns)
-    oldest = min((each.published.instant for each in listed), default=math.inf)
+    oldest = min((each.published.instant for each in listed.values()), default=math.inf)
     first_expiry = oldest + options.max_age_hours * HOUR
     # The sitemap is public, so it must not tell when an embargoed story is due.
     is_settled = site.nothing_scheduled and not any(each.waits for each in verdicts)
@@ -75,9 +101,9 @@ def plan(
         judged=verdicts,
         archive_size=len(archive),
         explain_archive=lambda: _explain_old(archive, plain, context),
-        warnings=[*warnings, *mistakes(candidates, cases, entries, context)],
-        notes=list(unknown_types(cases)) if options.structured_data else [],
-        markup=lambda: markup(candidates, cases, context),
+        warnings=[*warnings, *_mistakes(candidates, cases, entries, context)],
+        notes=list(unknown_types(listed)) if options.structured_data else [],
+        markup=lambda: markup(candidates, list(listed), refused, context),
         next_change=_next_change(cases, first_expiry, context),
         up_to_date_until=first_expiry if is_settled else None,
         needs_timezone=any(case.age.needs_timezone for case in cases),
@@ -128,6 +154,110 @@ def _split_by_age(candidates: list[Candidate], context: Context) -> tuple[Expire
     return archive, recent
 
 
+def _judge(candidate: Candidate, context: Context) -> Case:
+    if candidate.copy_in:
+        return Case(candidate, LeftOut(Verdict.DUPLICATE, f"a fallback copy in the {candidate.copy_in} site"))
+    if (draft := candidate.draft) and not candidate.is_scheduled:
+        return Case(candidate, draft)
+    if isinstance(article := candidate.article, LeftOut):
+        return Case(candidate, _with_unused_date(draft or article, candidate, context))
+    age = age_of(article, context)
+    if draft:
+        # Pelican publishes a scheduled story under `drafts/`. A preview shows drafts on purpose.
+        if _is_public(article) and not context.site.public_url:
+            draft = draft.adding(f"; its page is already public at {article.url}")
+        return Case(candidate, draft, age)  # Its date tells when the sitemap will next change.
+    if not (reason := age.outside_window):
+        return Case(candidate, news_entry(candidate, article, age, context), age)
+    if reason.verdict is Verdict.FUTURE and _is_public(article):
+        reason = reason.adding("; its page is already public")
+    return Case(candidate, _with_unused_date(reason, candidate, context), age)
+
+
+def _with_unused_date(reason: LeftOut, candidate: Candidate, context: Context) -> LeftOut:
+    """An editor who sees a fresh date on the page, or in the feed, will look for the story in the sitemap."""
+    for value, clause in candidate.unused_dates:
+        if not outside_window(published(value, context.zone), context):
+            return reason.adding(f"; {clause}")._replace(recent=True)
+    return reason
+
+
+def _is_public(article: Article) -> bool:
+    if any(reason.verdict is Verdict.PROTECTED for reason in article.left_out):
+        return False
+    return os.path.isfile(article.file) if article.file else bool(article.page)
+
+
+def _resolve_duplicates(cases: list[Case]) -> list[Case]:
+    """Leaves one entry for each URL. Two fresh stories at one URL are a mistake, so they draw a warning."""
+    fresh = {case.candidate.source for case in cases if case.is_fresh}
+    owners: dict[str, str] = {}
+    resolved = []
+    # An adapter says which source a page was built from. Where nothing says so, the newest story stays.
+    for case in sorted(cases, key=_by_age):
+        result, article = case.result, case.candidate.loaded
+        if isinstance(result, Entry):
+            keys = page_keys(result.loc)
+            if owner := next(filter(None, map(owners.get, keys)), None):
+                result = LeftOut(Verdict.DUPLICATE, f"{result.loc} belongs to {owner}", warns=True)
+            else:
+                owners |= dict.fromkeys(keys, case.candidate.source or result.loc)
+        elif case.was(Verdict.DUPLICATE) and isinstance(article, Article) and article.page_source in fresh:
+            result = result._replace(warns=True)
+        resolved.append(Case(case.candidate, result, case.age))
+    return resolved
+
+
+def _by_age(case: Case) -> tuple[float, str]:
+    instant = case.age.published.instant if case.age.published else 0
+    return -instant, case.candidate.source
+
+
+def _newest_first(entry: Entry) -> tuple[float, str]:
+    return -entry.published.instant, entry.loc
+
+
+def _plain_urls(expired: Expired, listed: dict[Candidate, Entry], context: Context) -> dict[Candidate, Entry]:
+    if context.options.keep_expired == "always":
+        return _all_of(expired, listed.values(), context)
+    if context.options.keep_expired == "if_empty" and not listed:
+        return _latest_of(expired, context)
+    return {}
+
+
+def _all_of(expired: Expired, listed: Iterable[Entry], context: Context) -> dict[Candidate, Entry]:
+    found = {candidate: entry for candidate in expired if (entry := _expired_entry(candidate, context))}
+    taken, kept = {key for entry in listed for key in page_keys(entry.loc)}, {}
+    for candidate in sorted(found, key=lambda each: _newest_first(found[each])):
+        if taken.isdisjoint(keys := page_keys(found[candidate].loc)):
+            taken |= keys
+            kept[candidate] = found[candidate]
+    return kept
+
+
+def _latest_of(expired: Expired, context: Context) -> dict[Candidate, Entry]:
+    """Works back through the days, until no earlier day could hold a later article."""
+    found: dict[Candidate, Entry] = {}
+    latest, tries = -math.inf, 0
+    for candidate in sorted(expired, key=lambda each: (expired[each], each.source), reverse=True):
+        if end_of(expired[candidate]) <= latest or (tries >= MAX_TRIES and not found):
+            break
+        if entry := _expired_entry(candidate, context):
+            found[candidate], latest = entry, max(latest, entry.published.instant)
+        if candidate.loaded is not None:
+            tries += 1
+    best = min(found, key=lambda each: _newest_first(found[each]), default=None)
+    return {best: found[best]} if best else {}
+
+
+def _expired_entry(candidate: Candidate, context: Context) -> Entry | None:
+    if unwanted(candidate, context) or not isinstance(article := candidate.article, Article):
+        return None
+    age = age_of(article, context)
+    has_expired = age.outside_window and age.outside_window.verdict is Verdict.EXPIRED
+    return plain_entry(candidate, age, context) if has_expired else None
+
+
 def _explain(case: Case, plain: dict[Candidate, Entry], context: Context) -> Explanation:
     candidate, result, age = case
     if isinstance(result, Entry):
@@ -162,3 +292,67 @@ def _next_change(cases: list[Case], first_expiry: float, context: Context) -> fl
         if context.window.now < due < soonest and (candidate.draft or plain_entry(candidate, age, context)):
             soonest = due
     return soonest
+
+
+def _mistakes(
+    candidates: list[Candidate], cases: list[Case], entries: list[Entry], context: Context
+) -> Iterator[str]:
+    """Warnings about the settings, where they seem not to do what the user meant."""
+    yield from _include_matches_nothing(candidates, cases, context)
+    yield from _exclude_nearly_matches(candidates, cases, context)
+    sitemap_url = file_url(context.site.url, context.options.filename)
+    # A site that also disallows its home page is a preview, and means to hide everything.
+    if not context.robots_txt.allows(sitemap_url) and context.robots_txt.allows(context.site.url):
+        yield f"robots.txt disallows {sitemap_url}, so Google will not read it; allow it there"
+    folder = folder_of(sitemap_url)
+    outside = (entry.loc for entry in entries if not entry.loc.startswith(folder))
+    if above := next((loc for loc in outside if path_below(loc, folder) is None), None):
+        fix = "move the sitemap up with filename, or submit it in Search Console"
+        yield f"{above} is outside the sitemap's folder, so Google may ignore it; {fix}"
+
+
+def _include_matches_nothing(
+    candidates: list[Candidate], cases: list[Case], context: Context
+) -> Iterator[str]:
+    include = context.include
+    if not include or not include.paths:
+        return
+    filtered = [case.candidate for case in cases if case.is_fresh and case.was(Verdict.FILTERED)]
+    missed = next((each for each in filtered if not (context.exclude and context.exclude.match(each))), None)
+    if missed and not _matches_any(include, candidates):
+        paths = ", ".join(map(quoted, include.paths))
+        yield (
+            f"include matches no source of the site, so it leaves out {missed.source} and every other story; "
+            f"correct its paths, {paths}, to match paths like that one"
+        )
+
+
+def _exclude_nearly_matches(
+    candidates: list[Candidate], cases: list[Case], context: Context
+) -> Iterator[str]:
+    listed = [c.candidate for c in cases if isinstance(c.result, Entry) and not c.candidate.news_sitemap]
+    for kind, texts in (context.options.exclude or {}).items():
+        for rule in (FilterRule(kind, text) for text in texts):
+            if not listed or not (meant := _likely_meant(rule, context.site.content_folder)):
+                continue
+            nearly = Filter({meant.kind: [meant.text]})
+            story = next(filter(nearly.match, listed), None)
+            if story and not _matches_any(Filter({kind: [rule.text]}), candidates):
+                yield (
+                    f"{story.source} is listed, because exclude.{rule} matches no article; "
+                    f"to leave it out, exclude the {RULES[meant.kind]} {quoted(meant.text)} instead"
+                )
+
+
+def _likely_meant(rule: FilterRule, content_folder: str) -> FilterRule | None:
+    """The rule that its author probably meant, if it turns out to match nothing."""
+    if rule.kind in _OTHER_KIND:
+        return FilterRule(_OTHER_KIND[rule.kind], rule.text)
+    # The content folder may itself be in a folder, as in `site/content/partners/`.
+    below = content_folder and re.fullmatch(rf"(?!!)(?:.*?/)??{re.escape(content_folder)}/(.+)", rule.text)
+    return FilterRule("paths", below[1]) if below else None
+
+
+def _matches_any(rules: Filter, candidates: list[Candidate]) -> bool:
+    # Paths come first, because an adapter may have to load an article to tell its tags.
+    return any(map(rules.match_path, candidates)) or any(map(rules.match, candidates))

@@ -34,12 +34,10 @@ def language_tag(value: object) -> str:
 
 def language_code(value: object) -> str:
     """The bare ISO 639 code, such as `pt` for `pt-BR`. Chinese is `zh-cn` or `zh-tw`, by its script."""
-    if isinstance(value, str) and value in TWO_LETTER:
-        return value
     tag = language_tag(value)
     if code := _code(tag):
         return code
-    likely = _likely_code(tag)
+    likely = _code_of_country(tag.partition("-")[0])
     fix = f"did you mean '{likely}'?" if likely else "write an ISO 639 code, like en or pt"
     raise BadValue(f"{quoted(value)} is not a language code; {fix}")
 
@@ -81,25 +79,12 @@ def _code(tag: str) -> str | None:
     return "zh-tw" if script == "Hant" else "zh-cn"
 
 
-@lru_cache(maxsize=1024)
-def _likely_code(tag: str) -> str | None:
-    """The code behind a country's code (`jp`) or a language's English name."""
+def _code_of_country(country: str) -> str | None:
+    """The likeliest language of a country, because people write `jp` for `ja`."""
     from langcodes import Language
 
-    word = re.split(r"[-\s]", tag)[0]
-    is_country = len(word) == 2 and not re.fullmatch("x.|q[m-z]|aa|zz", word)
-    if is_country and (country := Language.make(territory=word.upper())).is_valid():
-        return _code(country.maximize().to_tag().lower())
-    return _code(_codes_by_name().get(word, ""))
-
-
-@lru_cache(maxsize=1)
-def _codes_by_name() -> dict[str, str]:
-    from langcodes.registry_parser import parse_registry
-
-    return {
-        name.lower(): record["Subtag"]
-        for record in parse_registry()
-        if record.get("Type") == "language" and "Deprecated" not in record
-        for name in record["Description"]
-    }
+    # `aa`, `zz` and the like are for private use.
+    if not re.fullmatch("(?!x.|q[m-z]|aa|zz)[a-z]{2}", country):
+        return None
+    there = Language.make(territory=country.upper())
+    return _code(there.maximize().to_tag().lower()) if there.is_valid() else None

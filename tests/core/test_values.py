@@ -35,7 +35,7 @@ def test_language_codes(code, tags):
     [
         ("jp", "'ja'"),
         ("cn", "'zh-cn'"),
-        ("English", "'en'"),
+        ("English", "write an ISO 639 code"),
         ("und", "ISO"),
         ("xx", "ISO"),
         ("en, pt", "ISO"),
