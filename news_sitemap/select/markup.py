@@ -38,9 +38,9 @@ _E_MAIL_ADDRESS = r"(?<![\w@.+'-])(?:mailto:)?[\w.+'-]+@[\w-]+(?:\.[\w-]+)+"
 
 
 def markup(
-    candidates: list[Candidate], listed: list[Candidate], refused: set[Candidate], context: Context
+    candidates: list[Candidate], listed: list[Candidate], refused: set[int], context: Context
 ) -> Iterator[Markup]:
-    """`refused` holds the articles that were left out for another reason than being old.
+    """`refused` holds the `id` of each candidate that was left out for another reason than being old.
 
     The pages are read one by one, as they are asked for, so that the archive is never all in memory.
     """
@@ -50,7 +50,7 @@ def markup(
     others = (each for each in candidates if context.options.structured_data or each.may_ask_for_a_tag())
     done = set()
     # Where two sources claim one page, the one that is listed comes first.
-    for candidate in dict.fromkeys([*listed, *others]):
+    for candidate in [*listed, *others]:
         if candidate.keeps_its_tags or not isinstance(article := candidate.article, Article):
             continue
         if not article.file or (path := os.path.normpath(article.file)) in done:
@@ -59,7 +59,7 @@ def markup(
         with suppress(BadValue):  # The page is missing or past a limit. If it is fresh, its verdict says so.
             page = PageFile(path, absolute_url(article.url, context.site.url) or context.site.url)
             # An advertisement or an encrypted page must never be called news.
-            is_news = not (candidate in refused or candidate.draft or candidate.copy_in)
+            is_news = not (id(candidate) in refused or candidate.draft or candidate.copy_in)
             nodes = _article_nodes(candidate, article, page, context) if is_news else []
             if path == home:
                 nodes += _website_nodes(page, context)

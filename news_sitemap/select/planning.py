@@ -39,7 +39,13 @@ _KEPT = "; kept as a plain URL"
 MAX_TRIES = 500
 _OTHER_KIND = {"tags": "categories", "categories": "tags"}
 
-Expired = dict[Candidate, date]  # The latest day that each could be dated.
+# Entries by the `id` of their candidate. A user's candidate may be a dataclass, which cannot be a key.
+Entries = dict[int, Entry]
+
+
+class Expired(NamedTuple):
+    candidate: Candidate
+    day: date  # The latest day that it could be dated.
 
 
 class Case(NamedTuple):
@@ -81,16 +87,17 @@ def plan(
     context = Context(replace(site, url=url, name=site.name or ""), options, now, candidates)
     archive, recent = _split_by_age(candidates, context)
     cases = _resolve_duplicates([_judge(candidate, context) for candidate in recent])
-    listed = {case.candidate: case.result for case in cases if isinstance(case.result, Entry)}
-    refused = {case.candidate for case in cases if not case.was(Verdict.EXPIRED)} - set(listed)
+    listed = [case.result for case in cases if isinstance(case.result, Entry)]
+    stories = [case.candidate for case in cases if isinstance(case.result, Entry)]
+    refused = {id(case.candidate) for case in cases if not case.was(Verdict.EXPIRED)} - set(map(id, stories))
     dated = ((case, case.age.published) for case in cases if case.was(Verdict.EXPIRED))
-    expired = archive | {case.candidate: when.day for case, when in dated if when}
+    expired = archive + [Expired(case.candidate, when.day) for case, when in dated if when]
     plain = _plain_urls(expired, listed, context)
-    entries = sorted([*listed.values(), *plain.values()], key=_newest_first)
+    entries = sorted([*listed, *plain.values()], key=_newest_first)
 
     verdicts = [_explain(case, plain, context) for case in cases]
     warnings = sorted(f"{each.source}: {each.verdict}: {each.detail}" for each in verdicts if each.warns)
-    oldest = min((each.published.instant for each in listed.values()), default=math.inf)
+    oldest = min((each.published.instant for each in listed), default=math.inf)
     first_expiry = oldest + options.max_age_hours * HOUR
     # The sitemap is public, so it must not tell when an embargoed story is due.
     is_settled = site.nothing_scheduled and not any(each.waits for each in verdicts)
@@ -102,8 +109,8 @@ def plan(
         archive_size=len(archive),
         explain_archive=lambda: _explain_old(archive, plain, context),
         warnings=[*warnings, *_mistakes(candidates, cases, entries, context)],
-        notes=list(unknown_types(listed)) if options.structured_data else [],
-        markup=lambda: markup(candidates, list(listed), refused, context),
+        notes=list(unknown_types(stories)) if options.structured_data else [],
+        markup=lambda: markup(candidates, stories, refused, context),
         next_change=_next_change(cases, first_expiry, context),
         up_to_date_until=first_expiry if is_settled else None,
         needs_timezone=any(case.age.needs_timezone for case in cases),
@@ -136,10 +143,10 @@ class GivenArticle(Candidate):
         return replace(self._article, **lists) if lists else self._article
 
 
-def _split_by_age(candidates: list[Candidate], context: Context) -> tuple[Expired, list[Candidate]]:
+def _split_by_age(candidates: list[Candidate], context: Context) -> tuple[list[Expired], list[Candidate]]:
     """The archive, which is too old to be worth loading, and the rest."""
     first_day, last_day = context.window.first_day, context.window.last_day
-    archive, recent = {}, []
+    archive, recent = [], []
     for candidate in candidates:
         # Of an unclear date, a reading in the future does not count while there is one in the past.
         day = max([day for day in candidate.days if day <= last_day], default=last_day)
@@ -148,7 +155,7 @@ def _split_by_age(candidates: list[Candidate], context: Context) -> tuple[Expire
             if candidate.days and day >= first_day and not candidate.draft:
                 recent.append(candidate)
         elif day < first_day and not candidate.draft:
-            archive[candidate] = day
+            archive.append(Expired(candidate, day))
         else:
             recent.append(candidate)
     return archive, recent
@@ -217,33 +224,33 @@ def _newest_first(entry: Entry) -> tuple[float, str]:
     return -entry.published.instant, entry.loc
 
 
-def _plain_urls(expired: Expired, listed: dict[Candidate, Entry], context: Context) -> dict[Candidate, Entry]:
+def _plain_urls(expired: list[Expired], listed: list[Entry], context: Context) -> Entries:
     if context.options.keep_expired == "always":
-        return _all_of(expired, listed.values(), context)
+        return _all_of(expired, listed, context)
     if context.options.keep_expired == "if_empty" and not listed:
         return _latest_of(expired, context)
     return {}
 
 
-def _all_of(expired: Expired, listed: Iterable[Entry], context: Context) -> dict[Candidate, Entry]:
-    found = {candidate: entry for candidate in expired if (entry := _expired_entry(candidate, context))}
+def _all_of(expired: list[Expired], listed: list[Entry], context: Context) -> Entries:
+    found = {id(each): entry for each, _ in expired if (entry := _expired_entry(each, context))}
     taken, kept = {key for entry in listed for key in page_keys(entry.loc)}, {}
-    for candidate in sorted(found, key=lambda each: _newest_first(found[each])):
-        if taken.isdisjoint(keys := page_keys(found[candidate].loc)):
+    for owner in sorted(found, key=lambda each: _newest_first(found[each])):
+        if taken.isdisjoint(keys := page_keys(found[owner].loc)):
             taken |= keys
-            kept[candidate] = found[candidate]
+            kept[owner] = found[owner]
     return kept
 
 
-def _latest_of(expired: Expired, context: Context) -> dict[Candidate, Entry]:
+def _latest_of(expired: list[Expired], context: Context) -> Entries:
     """Works back through the days, until no earlier day could hold a later article."""
-    found: dict[Candidate, Entry] = {}
+    found: Entries = {}
     latest, tries = -math.inf, 0
-    for candidate in sorted(expired, key=lambda each: (expired[each], each.source), reverse=True):
-        if end_of(expired[candidate]) <= latest or (tries >= MAX_TRIES and not found):
+    for candidate, day in sorted(expired, key=lambda each: (each.day, each.candidate.source), reverse=True):
+        if end_of(day) <= latest or (tries >= MAX_TRIES and not found):
             break
         if entry := _expired_entry(candidate, context):
-            found[candidate], latest = entry, max(latest, entry.published.instant)
+            found[id(candidate)], latest = entry, max(latest, entry.published.instant)
         if candidate.loaded is not None:
             tries += 1
     best = min(found, key=lambda each: _newest_first(found[each]), default=None)
@@ -258,7 +265,7 @@ def _expired_entry(candidate: Candidate, context: Context) -> Entry | None:
     return plain_entry(candidate, age, context) if has_expired else None
 
 
-def _explain(case: Case, plain: dict[Candidate, Entry], context: Context) -> Explanation:
+def _explain(case: Case, plain: Entries, context: Context) -> Explanation:
     candidate, result, age = case
     if isinstance(result, Entry):
         return Explanation(candidate.source, Verdict.LISTED, f"{result.published.w3c}, {result.loc}", True)
@@ -272,16 +279,17 @@ def _explain(case: Case, plain: dict[Candidate, Entry], context: Context) -> Exp
         warns = result.warns and (could_be_fresh or not age.bad_date)
         waits = case.was(Verdict.FUTURE) or (case.is_fresh and case.was(Verdict.NO_PAGE))
         recent = case.is_fresh or result.recent or waits or (could_be_fresh and case.was(Verdict.NO_PAGE))
-    detail = result.detail + _KEPT if candidate in plain else result.detail
+    detail = result.detail + _KEPT if id(candidate) in plain else result.detail
     return Explanation(candidate.source, result.verdict, detail, recent or warns, warns, waits)
 
 
-def _explain_old(archive: Expired, plain: dict[Candidate, Entry], context: Context) -> Iterator[Explanation]:
+def _explain_old(archive: list[Expired], plain: Entries, context: Context) -> Iterator[Explanation]:
     window_start = context.window.now - context.window.hours * HOUR
-    for candidate, day in archive.items():
+    for candidate, day in archive:
         days = int((window_start - end_of(day)) // (24 * HOUR))
         detail = f"at least {days} days past the window" if days > 1 else "past the window"
-        yield Explanation(candidate.source, Verdict.EXPIRED, detail + _KEPT if candidate in plain else detail)
+        kept = _KEPT if id(candidate) in plain else ""
+        yield Explanation(candidate.source, Verdict.EXPIRED, detail + kept)
 
 
 def _next_change(cases: list[Case], first_expiry: float, context: Context) -> float:

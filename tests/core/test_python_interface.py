@@ -9,7 +9,7 @@ import pytest
 from helpers import URL, entries, put, snapshot
 
 from news_sitemap import Article, NewsSitemapError, Options, Report, Site, Verdict, plan, write
-from news_sitemap.adapter import require_options
+from news_sitemap.adapter import Candidate, require_options
 from news_sitemap.output.sitemap import up_to_date_until
 
 NOW = datetime(2026, 6, 15, 12, tzinfo=UTC)
@@ -185,3 +185,22 @@ def test_the_sitemap_says_how_long_it_stays_right(tmp_path, others, until):
 
     expected = datetime.fromisoformat(until).timestamp() if isinstance(until, str) else until
     assert (written(nothing_scheduled=True), written()) == (expected, None)
+
+
+@pytest.mark.parametrize("keep_expired", ["if_empty", "always"])
+def test_a_candidate_may_be_a_dataclass(tmp_path, keep_expired):
+    @dataclasses.dataclass
+    class Post(Candidate):
+        source: str
+        days: tuple
+
+        def load(self):
+            return Article(self.source, "A headline", *self.days)
+
+    posts = [Post("new/", (NOW.date(),)), Post("old/", (date(2020, 1, 1),))]
+    site = Site(URL, "Gazette", "en", folder=tmp_path)
+    options = Options(keep_expired=keep_expired, structured_data=True)
+    for given, verdicts in ((posts, ["listed", "expired"]), (posts[1:], ["expired"])):
+        write(result := plan(given, site, options, now=NOW))
+        assert [each.verdict for each in result.verdicts] == verdicts
+    assert [entry.loc for entry in result.entries] == [URL + "old/"]
