@@ -67,6 +67,8 @@ class PelicanArticle(FrontMatterCandidate):
     def read_front_matter(self) -> FrontMatter:
         metadata = self.content.metadata
         in_yaml = self._header.lost_keys() if metadata.get("reader") == "markdown" else {}
+        if not in_yaml:
+            return FrontMatter(metadata)
         # Pelican's own value stands, but it cannot have read a list.
         lost = {k: v for k, v in in_yaml.items() if not metadata.get(str(k).lower()) or isinstance(v, list)}
         is_draft = str(FrontMatter(lost).get("status")).lower() in ("draft", "hidden")

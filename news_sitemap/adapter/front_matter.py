@@ -69,7 +69,7 @@ class FrontMatter:
 
     def texts(self, *keys: str) -> list[str]:
         """Every value under the keys, whether written alone or in a list."""
-        values = (value for key in keys for value in as_list(self.get(key)))
+        values = [value for key in keys if _fold(key) in self._values for value in as_list(self.get(key))]
         return [text for value in values if is_scalar(value) and (text := unquoted(value))]
 
     def terms(self, *keys: str) -> list[str]:
@@ -164,7 +164,7 @@ def _bad_flag(front_matter: FrontMatter) -> str:
 
 def _robots(front_matter: FrontMatter) -> list[tuple[str, str]]:
     found = [("robots", f"max-image-preview:{size}") for size in front_matter.texts("max-image-preview")]
-    for crawler in CRAWLERS:
+    for crawler in filter(front_matter.get, CRAWLERS):
         # YAML reads a rule that has a value, such as `max-image-preview: none`, as a mapping.
         mappings = (each for each in as_list(front_matter.get(crawler)) if isinstance(each, Mapping))
         with_values = [f"{name}:{as_text(value)}" for each in mappings for name, value in each.items()]

@@ -41,11 +41,7 @@ _OTHER_KIND = {"tags": "categories", "categories": "tags"}
 
 # Entries by the `id` of their candidate. A user's candidate may be a dataclass, which cannot be a key.
 Entries = dict[int, Entry]
-
-
-class Expired(NamedTuple):
-    candidate: Candidate
-    day: date  # The latest day that it could be dated.
+Expired = tuple[Candidate, date]  # With the latest day that it could be dated.
 
 
 class Case(NamedTuple):
@@ -82,7 +78,7 @@ def plan(
         raise NewsSitemapError(f"the site's timezone is {quoted(site.timezone)}; give a ZoneInfo")
 
     candidates = [
-        each if isinstance(each, Candidate) else GivenArticle(each, url, options) for each in articles
+        GivenArticle(each, url, options) if isinstance(each, Article) else each for each in articles
     ]
     context = Context(replace(site, url=url, name=site.name or ""), options, now, candidates)
     archive, recent = _split_by_age(candidates, context)
@@ -91,7 +87,7 @@ def plan(
     stories = [case.candidate for case in cases if isinstance(case.result, Entry)]
     refused = {id(case.candidate) for case in cases if not case.was(Verdict.EXPIRED)} - set(map(id, stories))
     dated = ((case, case.age.published) for case in cases if case.was(Verdict.EXPIRED))
-    expired = archive + [Expired(case.candidate, when.day) for case, when in dated if when]
+    expired = archive + [(case.candidate, when.day) for case, when in dated if when]
     plain = _plain_urls(expired, listed, context)
     entries = sorted([*listed, *plain.values()], key=_newest_first)
 
@@ -148,17 +144,23 @@ def _split_by_age(candidates: list[Candidate], context: Context) -> tuple[list[E
     first_day, last_day = context.window.first_day, context.window.last_day
     archive, recent = [], []
     for candidate in candidates:
-        # Of an unclear date, a reading in the future does not count while there is one in the past.
-        day = max([day for day in candidate.days if day <= last_day], default=last_day)
+        day = _latest_reading(candidate.days, last_day)
         if candidate.copy_in:
             # A copy that is old, undated or a draft gets no verdict. Its original has one.
             if candidate.days and day >= first_day and not candidate.draft:
                 recent.append(candidate)
         elif day < first_day and not candidate.draft:
-            archive.append(Expired(candidate, day))
+            archive.append((candidate, day))
         else:
             recent.append(candidate)
     return archive, recent
+
+
+def _latest_reading(days: tuple[date, ...], last_day: date) -> date:
+    """Of an unclear date, a reading in the future does not count while there is one in the past."""
+    if len(days) == 1:
+        return days[0]
+    return max([day for day in days if day <= last_day], default=last_day)
 
 
 def _judge(candidate: Candidate, context: Context) -> Case:
@@ -246,7 +248,7 @@ def _latest_of(expired: list[Expired], context: Context) -> Entries:
     """Works back through the days, until no earlier day could hold a later article."""
     found: Entries = {}
     latest, tries = -math.inf, 0
-    for candidate, day in sorted(expired, key=lambda each: (each.day, each.candidate.source), reverse=True):
+    for candidate, day in sorted(expired, key=_by_day, reverse=True):
         if end_of(day) <= latest or (tries >= MAX_TRIES and not found):
             break
         if entry := _expired_entry(candidate, context):
@@ -255,6 +257,11 @@ def _latest_of(expired: list[Expired], context: Context) -> Entries:
             tries += 1
     best = min(found, key=lambda each: _newest_first(found[each]), default=None)
     return {best: found[best]} if best else {}
+
+
+def _by_day(expired: Expired) -> tuple[date, str]:
+    candidate, day = expired
+    return day, candidate.source
 
 
 def _expired_entry(candidate: Candidate, context: Context) -> Entry | None:
