@@ -181,7 +181,7 @@ def _dead_links(site: BuiltSite) -> Iterator[str]:
         each for each in site.feeds.dead if each.any_date and 0 <= now - instant(each.any_date) <= window
     ]
     if links := list(dict.fromkeys(quoted(each.item.links[0]) for each in fresh)):
-        yield f"fresh links in the site's feeds lead to no page: {_some(links, _MAX_LISTED)}"
+        yield f"fresh links in feeds lead to no HTML page, or to a part of one: {_some(links, _MAX_LISTED)}"
 
 
 def _some(names: list[str], most: int) -> str:

@@ -199,7 +199,7 @@ class Feeds:
         self.roots = list(dict.fromkeys([url, (self.main and self.main.root(files)) or url]))
         self.pages: dict[str, dict[str, FeedEntry]] = {}  # By the feed's source, and then by the page's.
         self.entries: dict[str, list[FeedEntry]] = {}  # By the page's source.
-        self.dead: list[FeedEntry] = []  # Each links to this site, but to no file.
+        self.dead: list[FeedEntry] = []  # Each links to this site, but to no whole page.
         self.warnings: list[str] = []
         for file in feeds:
             self._add(file)
@@ -208,14 +208,14 @@ class Feeds:
 
     def page_at(self, link: str, file: FeedFile) -> str | None:
         """The page that a link in this feed leads to."""
+        if link.partition("#")[2]:
+            return None  # A link to a part of a page, such as a comment, comes with the date of that part.
         sources = (self._files.find(path) for path in self._paths(link, file))
         return next((source for source in sources if source and is_page(source)), None)
 
     def _paths(self, link: str, file: FeedFile) -> list[str]:
         """The paths in this site that a link could mean."""
-        if not link or link.partition("#")[2]:
-            return []  # A link to a part of a page, such as a comment, comes with the date of that part.
-        urls = [absolute_url(link, file_url(self.roots[0], file.source))]
+        urls = [absolute_url(link, file_url(self.roots[0], file.source))] if link else []
         if re.match("/[^/]", link):
             # A generator that was not told the site's address writes paths from the site's root.
             urls.append(absolute_url("." + link, self.roots[0]))
@@ -240,8 +240,7 @@ class Feeds:
                 self.warnings.append(f"{problem}; have it write dates like 2026-03-10T08:00:00-03:00")
             entry = FeedEntry(file, item, value)
             if not source:
-                paths = self._paths(item.links[0], file) if item.links else []
-                if paths and not any(map(self._files.find, paths)):
+                if item.links and self._paths(item.links[0], file):
                     self.dead.append(entry)
             elif source not in pages:
                 pages[source] = entry

@@ -179,10 +179,13 @@ def test_the_link_that_leads_to_a_page_counts(tmp_path, feed):
     assert build_site(tmp_path, STORY_PAGE | {"a.md": "# Ferry", "feed.xml": feed}).locs == ["a/"]
 
 
-def test_a_fresh_link_that_leads_to_no_page_is_named(tmp_path):
-    feed = rss("/a/", "/gone/", ("/long-gone/", OLD), "https://wire.example/b/", "/b.pdf", "/a/#comment")
-    built = with_no_flags(tmp_path, STORY_PAGE | {"b.pdf": "", "feed.xml": feed}, "--strict")
-    assert (built.status, "lead to no page: '/gone/'\n" in built.log) == (0, True)
+@pytest.mark.parametrize("link", ["/gone/", "/b/#more", "/no-extension"])
+def test_a_fresh_link_that_leads_to_no_whole_page_is_named(tmp_path, link):
+    feed = rss("/a/", link, ("/long-gone/", OLD), "https://wire.example/b/")
+    files = {"b/index.html": page(), "no-extension": page(), "feed.xml": feed}
+    built = with_no_flags(tmp_path, STORY_PAGE | files, "--strict")
+    assert (built.status, built.locs) == (0, ["a/"])
+    assert f"lead to no HTML page, or to a part of one: '{link}'\n" in built.log
 
 
 def test_a_site_with_only_a_json_feed_is_asked_for_another(tmp_path):
