@@ -11,7 +11,7 @@ from ..pages.files import HOME
 from ..pages.site import DRAFT, LISTING
 from ..values.dates import HOUR
 from ..values.errors import BadValue
-from ..values.text import quoted
+from ..values.text import quoted, some_of
 from ..values.urls import same_page
 from .address import is_placeholder
 from .dates import instant
@@ -159,7 +159,7 @@ def _found(site: BuiltSite, newest: Story) -> str:
     ]
     found = [f"{what} {value} in {where}" for what, value, where in values if where]
     feeds = [feed for feed, pages in site.feeds.pages.items() if pages]
-    last = f"stories in {_some(feeds, _MAX_NAMED)}" if feeds else _without_a_feed(site)
+    last = f"stories in {some_of(feeds, _MAX_NAMED)}" if feeds else _without_a_feed(site)
     return "found " + "; ".join([*found, last])
 
 
@@ -171,7 +171,7 @@ def _without_a_feed(site: BuiltSite) -> str:
         by_folder.setdefault(f"{top}/" if top else "the top of the site", []).append(source)
     folders = [folder for folder, sources in by_folder.items() if any(site.stories(sources))]
     advice = "if only some of them are news, give --include-path"
-    return f"no feed that lists a page, and articles in {_some(folders, _MAX_LISTED)} ({advice})"
+    return f"no feed that lists a page, and articles in {some_of(folders, _MAX_LISTED)} ({advice})"
 
 
 def _dead_links(site: BuiltSite) -> Iterator[str]:
@@ -181,11 +181,7 @@ def _dead_links(site: BuiltSite) -> Iterator[str]:
         each for each in site.feeds.dead if each.any_date and 0 <= now - instant(each.any_date) <= window
     ]
     if links := list(dict.fromkeys(quoted(each.item.links[0]) for each in fresh)):
-        yield f"fresh links in feeds lead to no HTML page, or to a part of one: {_some(links, _MAX_LISTED)}"
-
-
-def _some(names: list[str], most: int) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+        yield f"fresh links in feeds lead to no HTML page, or to a part of one: {some_of(links, _MAX_LISTED)}"
 
 
 def _wrong_address(site: BuiltSite) -> Iterator[str]:

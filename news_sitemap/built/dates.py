@@ -7,7 +7,8 @@ from enum import IntEnum, auto
 from itertools import islice
 
 from ..pages.site import FeedEntry
-from ..values.dates import HOUR, published, without_time, written_day
+from ..values.dates import HOUR, is_bare_date, published, without_time, written_day
+from ..values.text import is_utf_16
 
 UNKNOWN_DAY = date.max  # It stands for a date that cannot be read at a glance, and so could be any day.
 _DAY = rb"(\d{4}-\d\d-\d\d)"
@@ -23,7 +24,7 @@ _MAX_MENTIONS = 100
 
 
 class _Precision(IntEnum):
-    DAY = auto()  # Generators write a date that has no time as midnight, in UTC or with no offset.
+    DAY = auto()
     LOCAL_MIDNIGHT = auto()
     NO_OFFSET = auto()
     UTC = auto()  # A template may end a local time with a `Z`, so any other offset is better.
@@ -61,10 +62,10 @@ def most_precise(dates: list[date]) -> date:
 
 
 def _precision(value: date) -> _Precision:
-    if not isinstance(value, datetime):
+    if not isinstance(value, datetime) or is_bare_date(value):
         return _Precision.DAY
     if value.time() == time():
-        return _Precision.LOCAL_MIDNIGHT if value.utcoffset() else _Precision.DAY
+        return _Precision.LOCAL_MIDNIGHT
     if not value.tzinfo:
         return _Precision.NO_OFFSET
     return _Precision.OFFSET if value.utcoffset() else _Precision.UTC
@@ -90,8 +91,8 @@ def glance(data: bytes, is_in_a_feed: bool = False) -> date | None:
     This searches the bytes, so that only the pages that can still be listed are parsed. The search may be
     unsure, but it never makes a page older than parsing the page would.
     """
-    if b"\0" in data[:4]:
-        return UNKNOWN_DAY  # UTF-16 cannot be searched as ASCII.
+    if is_utf_16(data):
+        return UNKNOWN_DAY
     text = data.lower()
     days = [*_days_stated(text, b"published"), *_days_stated(text, b"created")]
     posts = list(islice(_places(text, b"md-content--post"), _MAX_MENTIONS))

@@ -10,7 +10,7 @@ from urllib.parse import quote, urlsplit
 from ..check.readers.discovery import read_news_urls
 from ..net.client import Client, Response
 from ..values.errors import NewsSitemapError
-from ..values.text import clean
+from ..values.text import clean, some_of
 from ..values.urls import absolute_url, folder_of, host_of
 
 
@@ -120,10 +120,9 @@ def choose_property(sitemap: str, entries: object) -> str:
 
     if covering := [site for site in levels if _covers(site, sitemap)]:
         return max(covering, key=lambda site: (rank(site), len(site)))
-    names = ", ".join(list(levels)[:_MAX_LISTED]) or "none"
-    more = f" and {len(levels) - _MAX_LISTED} more" if len(levels) > _MAX_LISTED else ""
+    names = some_of(list(levels), _MAX_LISTED) or "none"
     raise Refused(
-        f"No property covers {sitemap}. The account has: {names}{more}. "
+        f"No property covers {sitemap}. The account has: {names}. "
         "Fix: in Search Console, add the site as a property, and add the token's account to it as an owner."
     )
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..values.html import parse_html
+from ..values.text import is_utf_16
 from ..values.urls import absolute_url, host_of, path_below, same_page, without_index
 from .json_ld import JsonLd, text_of
 from .limits import refuse_complex, refuse_large
@@ -162,8 +163,8 @@ def read_head(data: bytes, url: str) -> Document:
 
 def _through_last(data: bytes, words: tuple[bytes, ...]) -> bytes:
     """The page up to a safe place after the last of the words. It is empty if it has none of them."""
-    if b"\0" in data[:4]:
-        return data  # It is UTF-16, which cannot be searched as ASCII.
+    if is_utf_16(data):
+        return data
     refuse_complex(data.decode("latin-1"))  # The limits are those of the whole page, as in `check`.
     lower = data.lower()
     if (last := max(map(lower.rfind, words))) < 0:

@@ -12,7 +12,7 @@ from urllib.parse import urljoin
 from ..values.dates import is_year_one, read_date
 from ..values.html import plain_text, without_entities
 from ..values.protocol import MAX_URLS
-from ..values.text import clean
+from ..values.text import clean, is_utf_16
 from .files import chunks_of
 from .xml_stream import Element, TooLarge, elements, local_name, peek, unpacked
 
@@ -86,8 +86,8 @@ def read_feed_date(text: str, zone: tzinfo | None = None) -> date | None:
 
 def _tidy_chunks(stream: IO[bytes]) -> Iterator[bytes]:
     """Mends the faults that are common in real feeds, and that feed readers forgive."""
-    if b"\0" in peek(stream)[:4]:
-        yield from chunks_of(stream)  # It is UTF-16, which cannot be searched as ASCII.
+    if is_utf_16(peek(stream)):
+        yield from chunks_of(stream)
         return
     waiting = b""
     for number, chunk in enumerate(chunks_of(stream)):

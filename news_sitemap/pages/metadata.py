@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 
 from ..values.dates import is_stamped_utc, is_year_one, read_date
 from ..values.errors import BadValue
-from ..values.html import ancestors, first_h1, link_of, plain_text, visible_text, without_entities
+from ..values.html import ancestors, first_h1, item_of, link_of, plain_text, visible_text, without_entities
 from ..values.text import as_list, clean, letters
 from ..values.urls import host_of
 from .document import Document
@@ -196,21 +196,17 @@ def _own_item(document: Document) -> LexborNode | None:
 
 def _article_of(tag: LexborNode, document: Document) -> LexborNode | None:
     """Many Hexo themes give the `<article>` no type, and say what the page is only in `og:type`."""
-    item = _scope_of(tag)
+    item = item_of(tag)
     if item and item.attrs.sget("itemtype"):
         return item if _is_article(item) else None
     articles = (parent for parent in ancestors(tag) if parent.tag == "article")
     return next(articles, None) if document.kind == "article" else None
 
 
-def _scope_of(node: LexborNode) -> LexborNode | None:
-    return next((parent for parent in ancestors(node) if "itemscope" in parent.attrs), None)
-
-
 def _properties(item: LexborNode, selector: str) -> list[LexborNode]:
     """The item's own properties. Those of an item inside it, such as its author, are left out."""
     inner = {node.mem_id for node in item.css("[itemscope]")} - {item.mem_id}
-    return [tag for tag in item.css(selector) if (_scope_of(tag) or item).mem_id not in inner]
+    return [tag for tag in item.css(selector) if (item_of(tag) or item).mem_id not in inner]
 
 
 def _is_article(item: LexborNode) -> bool:
@@ -219,7 +215,7 @@ def _is_article(item: LexborNode) -> bool:
 
 def _is_teaser(item: LexborNode, document: Document) -> bool:
     """Whether the item stands for another page: it is part of a list, or its headline leads away."""
-    outer = _scope_of(item)
+    outer = item_of(item)
     if outer and (_is_article(outer) or outer.attrs.sget("itemtype").endswith(("ItemList", "ListItem"))):
         return True
     # A listing may hold a whole story, H1s and all, under a linked H2.

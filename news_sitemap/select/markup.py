@@ -19,7 +19,7 @@ from ..pages.robots import CRAWLERS, says_noindex
 from ..values.dates import published
 from ..values.errors import BadValue
 from ..values.headlines import publication_name
-from ..values.html import ancestors, link_of, plain_text
+from ..values.html import item_of, link_of, plain_text
 from ..values.text import as_list, clean, did_you_mean, folded, quoted
 from ..values.urls import absolute_url
 from .entries import Context, age_of, asks_for_news_noindex, news_entry
@@ -145,8 +145,7 @@ def _describes_an_article(page: PageFile) -> bool:
         return False
     document = Document(page.own, page.url)
     for headline in document.tree.css('[itemprop~="headline" i]'):
-        item = next((parent for parent in ancestors(headline) if "itemscope" in parent.attrs), None)
-        is_teaser = document.is_elsewhere(link_of(headline))
+        item, is_teaser = item_of(headline), document.is_elsewhere(link_of(headline))
         if item and json_ld.is_article_type(item.attrs.sget("itemtype")) and not is_teaser:
             return True
     return False

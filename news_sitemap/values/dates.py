@@ -232,6 +232,11 @@ def is_year_one(text: str) -> bool:
     return text.startswith("0001") or " 0001 " in f"{text} "
 
 
+def is_bare_date(value: date) -> bool:
+    """Generators write a date that has no time as midnight, either in UTC or with no offset."""
+    return not isinstance(value, datetime) or (value.time() == _MIDNIGHT and not value.utcoffset())
+
+
 def lacks_offset(value: date) -> bool:
     """Whether this is a time of day that needs a zone. A midnight with no offset is just a date."""
     return isinstance(value, datetime) and value.tzinfo is None and value.time() != _MIDNIGHT

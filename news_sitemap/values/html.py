@@ -70,6 +70,11 @@ def ancestors(node: "LexborNode") -> Iterator["LexborNode"]:
         parent = parent.parent
 
 
+def item_of(node: "LexborNode") -> "LexborNode | None":
+    """The item of microdata that holds the node."""
+    return next((parent for parent in ancestors(node) if "itemscope" in parent.attrs), None)
+
+
 def is_prose(node: "LexborNode") -> bool:
     """Whether it is shown as part of the page's own text."""
     elements = [node, *ancestors(node)] if node.is_element_node else ancestors(node)

@@ -21,21 +21,26 @@ def read_settings(
     file: Path, environ: Mapping[str, str] = os.environ, *, unique_keys: bool = False
 ) -> dict[Any, Any]:
     """`environ` gives `!ENV` its values. Raises `NewsSitemapError`, with the file's name and the fix."""
+    data, is_toml = settings_bytes(file), file.suffix.lower() == ".toml"
     try:
-        with file.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise BadValue(f"is over {MAX_BYTES // 2**20} MiB; is it the right file?")
-        is_toml = file.suffix.lower() == ".toml"
         settings = _read_toml(data) if is_toml else _read_yaml(data, environ, unique_keys)
-    except OSError as error:
-        problem = f"cannot read {file} ({error.strerror})"
-        raise NewsSitemapError(f"{problem}; check its name and its permissions") from None
     except BadValue as error:
         raise NewsSitemapError(f"{file} {error}") from None
     if not isinstance(settings, dict | None):
         raise NewsSitemapError(f"{file} must be a mapping of settings, not {quoted(settings)}")
     return settings or {}
+
+
+def settings_bytes(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        problem = f"cannot read {file} ({error.strerror})"
+        raise NewsSitemapError(f"{problem}; check its name and its permissions") from None
+    if len(data) > MAX_BYTES:
+        raise NewsSitemapError(f"{file} is over {MAX_BYTES // 2**20} MiB; is it the right file?")
+    return data
 
 
 def as_mapping(value: object) -> dict[Any, Any]:

@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from unicodedata import normalize
 
 from .errors import BadValue
@@ -22,6 +22,11 @@ _COLLECTIONS = (list, tuple, set, frozenset, Mapping)
 def decode_source(data: bytes) -> str:
     """A source file's text, without its byte order mark, and with `\\n` at the end of each line."""
     return data.decode(errors="replace").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_utf_16(data: bytes) -> bool:
+    """Such a page or feed cannot be searched as ASCII. Its first character of markup has a zero byte."""
+    return b"\0" in data[:4]
 
 
 def clean(text: str) -> str:
@@ -53,6 +58,11 @@ def quoted(value: object) -> str:
         return reprlib.repr(value)[:_MAX_QUOTED]
     text = str(value)
     return f"'{text[:_MAX_QUOTED]}...'" if len(text) > _MAX_QUOTED else f"'{text}'"
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    """A list for a message, such as "a, b and 7 more"."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def printable(text: str, encoding: str | None) -> str:

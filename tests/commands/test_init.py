@@ -94,7 +94,7 @@ def test_pelicans_content_folder(tmp_path, files, start):
     deep_python=({"pelicanconf.py": "A = " + "-" * 100_000 + "1"}, [], "nested too deeply"),
     broken_yaml=({"mkdocs.yml": "a: b: c"}, [], "mkdocs.yml is not YAML"),
     deep_yaml=({"mkdocs.yml": "- " * 5000}, [], "nested over"),
-    huge_file=({"pelicanconf.py": " " * 5_000_000}, [], "over 4 MiB"),
+    huge_file=({"pelicanconf.py": " " * 5_000_000}, [], "over 2 MiB"),
     file_in_the_way=(MKDOCS | {".github": ""}, [], ".github"),
     command_alone=(MKDOCS, ["--build-command", "make"], "--output"),
     output_alone=(MKDOCS, ["--output", "public"], "--build-command"),

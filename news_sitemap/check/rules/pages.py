@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, time, timedelta
 from unicodedata import normalize
 
-from ...values.dates import Published, duration, is_stamped_utc, without_time
+from ...values.dates import Published, duration, is_bare_date, is_stamped_utc, without_time
 from ...values.errors import BadValue
 from ...values.headlines import cuts, publication_name
 from ...values.languages import CHINESE, language_code, language_tag
@@ -119,7 +119,7 @@ def date_mismatch(story: Story) -> Problems:
         return
     others = story.feed_dates + story.page.weak_dates
     if isinstance(listed.value, datetime):  # A day alone does not bear out a time of day.
-        others = [each for each in others if isinstance(each, datetime) and not _is_bare_date(each)]
+        others = [each for each in others if not is_bare_date(each)]
     if not any(_is_same_time(listed, each) for each in stated + others):
         yield story.at, f"the entry says {listed.w3c}, and the page says {stated[0].isoformat()}"
 
@@ -128,7 +128,7 @@ def _is_same_time(listed: Published, stated: date) -> bool:
     value = listed.value
     if not isinstance(value, datetime):
         return _falls_on(stated, value)
-    if not isinstance(stated, datetime) or _is_bare_date(stated):
+    if not isinstance(stated, datetime) or is_bare_date(stated):
         return _falls_on(value, without_time(stated))
     if stated.tzinfo:
         as_clock_times = [stated.replace(tzinfo=value.tzinfo)] if is_stamped_utc(stated) else []
@@ -137,13 +137,8 @@ def _is_same_time(listed: Published, stated: date) -> bool:
     return any(abs(difference + shift) < _MINUTE for shift in _shifts(value))
 
 
-def _is_bare_date(moment: datetime) -> bool:
-    """Generators write a date that has no time as midnight, either in UTC or with no zone."""
-    return moment.time() == time() and not moment.utcoffset()
-
-
 def _falls_on(moment: date, day: date) -> bool:
-    if not isinstance(moment, datetime) or _is_bare_date(moment):
+    if not isinstance(moment, datetime) or is_bare_date(moment):
         return without_time(moment) == day
     since_midnight = moment.replace(tzinfo=None) - datetime.combine(day, time())
     return any((since_midnight + shift).days == 0 for shift in _shifts(moment))

@@ -17,9 +17,9 @@ from urllib.request import url2pathname
 from w3lib.encoding import html_to_unicode
 
 from ...values.errors import NewsSitemapError
+from ...values.settings import settings_bytes
 from ...values.urls import is_loopback
 
-MAX_BYTES = 2**22
 PYTHON = "3.13"
 OLDEST_PYTHON = 11
 _PATTERNS = (
@@ -84,16 +84,7 @@ def uses_lfs(root: Path) -> bool:
 
 def read_bytes(file: Path) -> bytes:
     """A file of settings. One that does not exist is empty."""
-    try:
-        if not file.is_file():
-            return b""
-        if file.stat().st_size > MAX_BYTES:
-            raise NewsSitemapError(f"{file} is over {MAX_BYTES // 2**20} MiB. Fix: make it smaller.")
-        return file.read_bytes()
-    except OSError as error:
-        raise NewsSitemapError(
-            f"Cannot read {file} ({error.strerror}). Fix: check its permissions."
-        ) from None
+    return settings_bytes(file) if os.path.isfile(file) else b""
 
 
 def read_text(file: Path) -> str:
