@@ -9,7 +9,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from news_sitemap import Article, Author, Options, Verdict
-from news_sitemap.adapter import BadValue, Candidate, LeftOut, lead_image, page_address, read_date
+from news_sitemap.adapter import BadValue, Candidate, LeftOut, page_address, read_date
 from news_sitemap.adapter.front_matter import FrontMatter, FrontMatterCandidate, as_date
 
 from . import dates
@@ -33,6 +33,8 @@ def candidates(editions: list[Edition], options: Options) -> Iterator[Candidate]
             if home_of and home_of[content.source_path] is not edition:
                 candidate.copy_in = edition.language
             yield candidate
+        pages = (PelicanPage(content, edition, options) for content in edition.pages())
+        yield from (page for page in pages if page.may_ask_for_a_tag())
     skipped = {(each.generator.path, source) for each in editions for source in each.skipped()}
     for folder, source in sorted(skipped):
         yield SkippedSource(folder, source)
@@ -83,10 +85,10 @@ class PelicanArticle(FrontMatterCandidate):
                 return self.undated("it has no Date of its own; DEFAULT_DATE and file times do not count")
             published = as_date(value)  # It comes from the file's name, or from a plugin.
         zone = content.metadata.get("timezone")
-        image, text_html = None, ""
+        pictures = {}
         if options.images or options.structured_data:
-            image = lead_image(self, edition.url, edition.static_url, options.image_key)
             text_html = content.get_content(edition.settings["SITEURL"])
+            pictures = self.pictures(edition.url, edition.static_url, options.image_key, text_html)
         return self.describe(
             title_html=content.title,
             published=published,
@@ -94,11 +96,10 @@ class PelicanArticle(FrontMatterCandidate):
             # A source that only a subsite has is in that subsite's language.
             language=None if edition.is_main else edition.language,
             authors=self._authors() if options.structured_data else (),
-            image=image,
-            text_html=text_html,
             site_name=edition.name,
             timezone=ZoneInfo(zone) if zone else edition.zone,
             **self._address(),
+            **pictures,
         )
 
     @cached_property
@@ -144,6 +145,16 @@ class PelicanArticle(FrontMatterCandidate):
             url = page_address(author.url, file, edition.url).url if file and edition.has_file(file) else None
             found.append(Author(str(author), url))
         return found
+
+
+class PelicanPage(PelicanArticle):
+    """A page is never listed. It is a candidate only so that it gets the `noindex` that it asks for."""
+
+    def load(self) -> Article | LeftOut:
+        file = self.content.save_as
+        reason = LeftOut(Verdict.UNDATED, "it is a page, and not an article")
+        page = f"{self._edition.folder}/{file}"
+        return self.describe(title_html="", url=file or "", published="", page=page, left_out=[reason])
 
 
 class SkippedSource(Candidate):

@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from pelican.contents import Page
+
 from news_sitemap.adapter import BadValue, file_url, read_bytes, site_root, title_text
 
 from .dates import month_first_separators
@@ -65,6 +67,9 @@ class Edition:
     def unpublished(self) -> list[Any]:
         lists = ("drafts", "drafts_translations", "hidden_articles", "hidden_translations")
         return [content for name in lists for content in getattr(self.generator, name)]
+
+    def pages(self) -> list[Any]:
+        return [content for content in self._contents.values() if isinstance(content, Page)]
 
     def skipped(self) -> list[str]:
         """The sources of the articles that Pelican could not read."""

@@ -9,10 +9,10 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from ..model.article import Article, Candidate, LeftOut, Verdict
-from ..pages.robots import CRAWLERS
+from ..pages.robots import CRAWLERS, unknown_rule
 from ..values.errors import BadValue
 from ..values.headlines import title_text
-from ..values.text import as_boolean, as_list, is_scalar, quoted, unquoted
+from ..values.text import as_boolean, as_list, is_scalar, quoted, split_list, unquoted
 from ..values.urls import absolute_url, decode_path, url_in_site
 
 _CANONICAL_KEYS = ("canonical", "canonical_url", "external_canonical")
@@ -75,7 +75,18 @@ class FrontMatter:
     def terms(self, *keys: str) -> list[str]:
         """Tags or categories. `Arts, Culture` could be one or two, so it counts as both."""
         whole = self.texts(*keys)
-        return whole + [unquoted(part) for text in whole for part in re.split(r"[,;，、\[\]]", text)]
+        return whole + [part for text in whole for part in split_list(text)]
+
+    def rules(self, crawler: str) -> str:
+        """The rules for a crawler, in the words of a robots meta tag."""
+        if (value := self.get(crawler)) is None:
+            return ""
+        if crawler == "googlebot-news" and (wanted := self.flag(crawler)) is not None:
+            return "index" if wanted else "noindex"
+        # YAML reads a rule that has a value, such as `max-image-preview: none`, as a mapping.
+        mappings = (each for each in as_list(value) if isinstance(each, Mapping))
+        with_values = [f"{name}:{as_text(given)}" for each in mappings for name, given in each.items()]
+        return re.sub(r"(?i)\bno[-_ ](?=[a-z])", "no", ", ".join(self.texts(crawler) + with_values))
 
 
 @lru_cache(maxsize=512)
@@ -112,6 +123,15 @@ class FrontMatterCandidate(Candidate):
         draft = next((each for each in _reasons(self.front_matter) if each.verdict is Verdict.DRAFT), None)
         return draft or LeftOut(Verdict.UNDATED, detail)
 
+    def pictures(
+        self, site_url: str, url_of: Callable[[str], str | None], key: str | None, text_html: str
+    ) -> dict[str, Any]:
+        """The fields of `Article` from which the core chooses the lead image. See `lead_image`."""
+        # A word such as `true` or `none` is a theme's switch, and names no file.
+        stated = next((path for path in _image_paths(self.front_matter, key) if re.search("[./]", path)), "")
+        image = lead_image(self, site_url, url_of, key)
+        return {"image": image, "image_as_written": stated, "text_html": text_html}
+
     def describe(
         self,
         *,
@@ -128,7 +148,7 @@ class FrontMatterCandidate(Candidate):
         reasons = [*left_out, *_reasons(front_matter)]
         fields["robots"] = [*fields.get("robots", ()), *_robots(front_matter)]
         fields["canonicals"] = [*fields.get("canonicals", ()), *_canonicals(front_matter)]
-        if problem := front_matter.problem or _bad_flag(front_matter):
+        if problem := front_matter.problem or _bad_value(front_matter):
             reasons.append(LeftOut(Verdict.BAD_FRONT_MATTER, problem, warns=True))
         try:
             title = title_text(title_html)
@@ -155,22 +175,19 @@ def _reasons(front_matter: FrontMatter) -> Iterator[LeftOut]:
         yield LeftOut(Verdict.NOINDEX, "noindex: true")
 
 
-def _bad_flag(front_matter: FrontMatter) -> str:
+def _bad_value(front_matter: FrontMatter) -> str:
+    """A mistyped value of these keys would list a story that its author meant to keep out."""
     for key in ("news_sitemap", "draft", "noindex"):
         if (value := front_matter.get(key)) is not None and front_matter.flag(key) is None:
             return f"{key}: {quoted(value)} is not a boolean; write true or false"
+    if word := unknown_rule(front_matter.rules("googlebot-news")):
+        return f"googlebot-news: {quoted(word)} is no rule; write noindex to keep it out of Google News"
     return ""
 
 
 def _robots(front_matter: FrontMatter) -> list[tuple[str, str]]:
-    found = [("robots", f"max-image-preview:{size}") for size in front_matter.texts("max-image-preview")]
-    for crawler in filter(front_matter.get, CRAWLERS):
-        # YAML reads a rule that has a value, such as `max-image-preview: none`, as a mapping.
-        mappings = (each for each in as_list(front_matter.get(crawler)) if isinstance(each, Mapping))
-        with_values = [f"{name}:{as_text(value)}" for each in mappings for name, value in each.items()]
-        if rules := front_matter.texts(crawler) + with_values:
-            found.append((crawler, ", ".join(rules)))
-    return found
+    previews = [("robots", f"max-image-preview:{size}") for size in front_matter.texts("max-image-preview")]
+    return previews + [(crawler, rules) for crawler in CRAWLERS if (rules := front_matter.rules(crawler))]
 
 
 def _canonicals(front_matter: FrontMatter) -> list[str]:
@@ -189,9 +206,13 @@ def lead_image(
 
     `key` is tried before the usual keys.
     """
-    values = map(candidate.front_matter.nested, (key, *_IMAGE_KEYS) if key else _IMAGE_KEYS)
-    paths = filter(None, (_first_path(value) for value in values if value))
+    paths = _image_paths(candidate.front_matter, key)
     return next(filter(None, (_url_of(path, candidate, site_url, url_of) for path in paths)), None)
+
+
+def _image_paths(front_matter: FrontMatter, key: str | None) -> Iterator[str]:
+    values = map(front_matter.nested, (key, *_IMAGE_KEYS) if key else _IMAGE_KEYS)
+    return filter(None, (_first_path(value) for value in values if value))
 
 
 def _url_of(

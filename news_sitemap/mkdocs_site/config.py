@@ -1,13 +1,14 @@
 """Finds and reads a site's mkdocs.yml or zensical.toml, with neither MkDocs nor Zensical installed."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..values.errors import NewsSitemapError
-from ..values.settings import as_mapping, read_settings
+from ..values.settings import as_mapping, is_toml, read_settings
 from ..values.text import quoted
 
 NAMES = ("zensical.toml", "mkdocs.yml", "mkdocs.yaml")  # Zensical reads the first of these that it finds.
@@ -53,12 +54,16 @@ class Config:
         for item in plugins if isinstance(plugins, list) else [plugins]:
             for key, options in ({item: None} if isinstance(item, str) else as_mapping(item)).items():
                 kind = str(key).rpartition("/")[2]  # A theme's name may come first, as in `material/blog`.
+                # Zensical passes over a name that it does not know, so nothing else would catch this slip.
+                if re.fullmatch("(?i)news[-_ ]?sitemap", kind):
+                    kind = "news-sitemap"
                 if kind == "group" and as_mapping(options).get("enabled"):
                     yield from self._instances(name, as_mapping(options).get("plugins"))
                 elif kind == name:
                     if not isinstance(options, dict | None):
                         problem = f"the options of {name} are {quoted(options)}"
-                        raise NewsSitemapError(f"{self.file}: {problem}; write them as `key: value` lines")
+                        form = "a table, in [single brackets]" if is_toml(self.file) else "`key: value` lines"
+                        raise NewsSitemapError(f"{self.file}: {problem}; write them as {form}")
                     yield options or {}
 
 
@@ -66,7 +71,7 @@ def is_sites_own(file: Path) -> bool:
     """Whether a file is a site's configuration, and not a file of our options."""
     if not os.path.isfile(file):
         return False  # A pipe can be read only once.
-    return file.suffix.lower() == ".toml" or not {"site_name", "INHERIT"}.isdisjoint(read_settings(file))
+    return is_toml(file) or not {"site_name", "INHERIT"}.isdisjoint(read_settings(file))
 
 
 def configs_near(site_dir: Path | None) -> Iterator[Config]:
@@ -78,7 +83,9 @@ def configs_near(site_dir: Path | None) -> Iterator[Config]:
 def read_config(file: Path, environ: Mapping[str, str] = os.environ) -> Config:
     """`environ` gives `!ENV` its values. Raises `NewsSitemapError`."""
     child, settings = file, read_settings(file, environ)
-    if file.suffix.lower() == ".toml":
+    if is_toml(file):
+        if "project" in settings and Config(file, settings).plugin("news-sitemap") is not None:
+            raise NewsSitemapError(f"{file}: the plugin's table must be [project.plugins.news-sitemap]")
         return Config(file, as_mapping(settings.get("project", settings)))
     seen = {file.resolve()}
     while (name := settings.pop("INHERIT", None)) is not None:

@@ -7,7 +7,7 @@ from html import escape, unescape
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..adapter.front_matter import FrontMatter, FrontMatterCandidate, as_date, as_language, lead_image
+from ..adapter.front_matter import FrontMatter, FrontMatterCandidate, as_date, as_language
 from ..adapter.running import run
 from ..model.article import Article, Author, LeftOut, Site, Verdict
 from ..model.options import Options
@@ -63,7 +63,7 @@ class Story(FrontMatterCandidate):
         """Notes the little that the core needs to know of every source, however old it is."""
         published, _ = map(self._as_date, dates_in(front_matter, self.options.date_key))
         self.is_dated = published is not None
-        self._says_noindex = any(map(says_noindex, front_matter.texts("googlebot-news")))
+        self._says_noindex = says_noindex(front_matter.rules("googlebot-news"))
         if day := written_day(published, self.options.date_format):
             self.days = (day,)
 
@@ -81,13 +81,14 @@ class Story(FrontMatterCandidate):
         if published is None:
             key = options.date_key
             undated = self.undated(f"its front matter has no {key}, nor {key}.created")
-            if not self.front_matter.get("googlebot-news"):
+            if not self.front_matter.rules("googlebot-news"):
                 return undated
             left_out = [undated]  # It is no article, but its page must still get the tag that it asks for.
         if isinstance(page := self.built_page(), LeftOut):
             return page
-        wants_image = options.images or options.structured_data
-        site_url = site_root(self.site.url) or ""
+        pictures, site_url = {}, site_root(self.site.url) or ""
+        if options.images or options.structured_data:
+            pictures = self.pictures(site_url, self.static_url, options.image_key, page.content)
         return self.describe(
             url=page.url,
             page=page.file,
@@ -96,12 +97,11 @@ class Story(FrontMatterCandidate):
             updated=updated,
             language=page.language,
             authors=self._authors() if options.structured_data else (),
-            image=lead_image(self, site_url, self.static_url, options.image_key) if wants_image else None,
-            text_html=page.content if wants_image else "",
             left_out=[*page.left_out, *left_out],
             not_news=_NOT_A_POST if self._has_blog and not self.is_post else "",
             site_name=self.site.name,
             title_html=self._title(page),
+            **pictures,
         )
 
     def _as_date(self, value: object) -> date | str | None:

@@ -77,6 +77,7 @@ class Article:
     timezone: tzinfo | None = None  # For an article whose zone is not the site's.
     schema_type: str | None = "NewsArticle"  # With None, or no kind of Article, its page gets no JSON-LD.
     text_html: str = ""  # The story's own text. Its first picture serves if nothing names a lead image.
+    image_as_written: str = ""  # The author's own spelling of `image`, for a note if there is no such file.
 
     @property
     def file(self) -> str:

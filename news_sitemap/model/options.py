@@ -13,7 +13,7 @@ from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import publication_name
 from ..values.languages import language_code, language_tag
 from ..values.protocol import DEFAULT_FILENAME, MAX_AGE_HOURS
-from ..values.text import as_boolean, as_list, did_you_mean, folded, is_scalar, quoted
+from ..values.text import as_boolean, as_list, did_you_mean, folded, is_scalar, quoted, split_list
 from .article import Candidate
 
 if TYPE_CHECKING:
@@ -52,6 +52,8 @@ def _names(value: object) -> str | dict[str, str]:
 
 
 def _list_of_names(value: object) -> tuple[str, ...]:
+    if isinstance(value, str):  # `Reuters, AP` could be one name or two, so it counts as both.
+        return tuple(dict.fromkeys([_text(value), *split_list(value)]))
     return tuple(map(_text, as_list(value)))
 
 
@@ -91,7 +93,9 @@ def _timezone(value: object) -> tzinfo:
     try:
         return ZoneInfo(name)
     except (LookupError, ValueError, OSError):
-        nearest = did_you_mean(name, available_timezones())
+        # The nearest spelling of an offset or an abbreviation would be another zone, as `MST` is for `IST`.
+        places = (zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))
+        nearest = did_you_mean(name, ["UTC"] if name.upper() == "UTC" else places)
         raise BadValue(f"{quoted(name)} is not an IANA zone like Europe/Lisbon{nearest}") from None
 
 

@@ -8,6 +8,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from datetime import UTC
+from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -123,10 +124,23 @@ _UNAVAILABLE_AFTER = (
 _TWO_DIGIT_YEAR = r"(?i)(\d\d?)-([a-z]{3})-(\d\d)\b"
 
 
-def says_noindex(rules: str) -> bool:
+_KNOWN_RULE = r"all|none|(?:no)?(?:index|follow|archive|cache|snippet|translate|imageindex)|indexifembedded"
+
+
+def _words(rules: str) -> list[str]:
     # In `max-image-preview: none`, the last word is a value and not a rule.
-    words = re.split(r"""[\s,;"'\[\]]+""", re.sub(r":\s*", ":", rules.lower()))
-    return "noindex" in words or "none" in words
+    return re.findall(r"""[^\s,;"'\[\]]+""", re.sub(r":\s*", ":", rules.lower()))
+
+
+def says_noindex(rules: str) -> bool:
+    return not {"noindex", "none"}.isdisjoint(_words(rules))
+
+
+def unknown_rule(rules: str) -> str:
+    """The first word that Google would ignore, such as `noidex`, or an empty string."""
+    # What follows a rule with a value is not judged, because a date may hold any word.
+    bare = takewhile(lambda word: ":" not in word, _words(rules))
+    return next((word for word in bare if not re.fullmatch(_KNOWN_RULE, word)), "")
 
 
 def forbids_indexing(rules: str, now: float) -> bool:

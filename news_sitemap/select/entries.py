@@ -153,13 +153,19 @@ def plain_entry(candidate: Candidate, age: Age, context: Context) -> Entry | Non
 
 def _lastmod(article: Article, first: Published, context: Context) -> str | None:
     """The date of a correction, if it is after the publication and not in the future."""
-    if article.updated is not None:
-        zone = article.timezone or context.zone
-        with suppress(BadDate):  # The entry is right without it.
-            when = published(read_date(article.updated, zone, context.options.date_format), zone)
-            if when.instant > first.instant and context.window.until(when) <= 0:
-                return when.w3c
+    with suppress(BadDate):  # The entry is right without it, and a listed story gets a note.
+        when = correction(article, context)
+        if when and when.instant > first.instant and context.window.until(when) <= 0:
+            return when.w3c
     return None
+
+
+def correction(article: Article, context: Context) -> Published | None:
+    """Raises `BadDate`."""
+    if article.updated is None:
+        return None
+    zone = article.timezone or context.zone
+    return published(read_date(article.updated, zone, context.options.date_format), zone)
 
 
 def _page_language(candidate: Candidate, eligible: Eligible, context: Context) -> str:

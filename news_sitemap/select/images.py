@@ -26,7 +26,7 @@ class LeadImages:
 
     def of(self, article: Article, page: PageFile | None) -> str | None:
         named = absolute_url(article.image, self._site.url) if article.image else None
-        found = filter(self._is_published, self._in_page(article, page) if page else ())
+        found = filter(self.is_published, self._in_page(article, page) if page else ())
         return next((url for url in chain([named], found) if url and len(url) <= MAX_URL_LENGTH), None)
 
     def _in_page(self, article: Article, page: PageFile) -> Iterator[str]:
@@ -37,7 +37,7 @@ class LeadImages:
                     urls = page.head.resolve([picture.attrs.sget("src")])
                     yield from (url for url in urls if not path_of(url).lower().endswith(".svg"))
 
-    def _is_published(self, url: str) -> bool:
+    def is_published(self, url: str) -> bool:
         """A picture on another site cannot be tested, because a build does not use the network."""
         path = path_below(url, self._site.url)
         return path is None or not self._site.folder or bool(find_file(Path(self._site.folder), path))

@@ -5,7 +5,7 @@ By default, that is only the `noindex` that an author asks for. `structured_data
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, tzinfo
 from typing import Any
@@ -72,13 +72,10 @@ def markup(
             yield Markup("", page, _website_nodes(page, context))
 
 
-def unknown_types(listed: Iterable[Candidate]) -> Iterator[str]:
-    """A note for each listed story whose `schema_type` may be mistyped."""
-    for candidate in listed:
-        article = candidate.article
-        if isinstance(article, Article) and (word := article.schema_type) and not _article_type(word):
-            problem = f"schema_type {quoted(word)} is no kind of Article, so its page gets no JSON-LD"
-            yield f"{candidate.source}: {problem}{did_you_mean(word, ARTICLE_TYPES)}"
+def unknown_type(article: Article) -> Iterator[str]:
+    if (word := article.schema_type) and not _article_type(word):
+        problem = f"schema_type {quoted(word)} is no kind of Article, so its page gets no JSON-LD"
+        yield problem + did_you_mean(word, ARTICLE_TYPES)
 
 
 def _lacks_preview_rule(article: Article, page: PageFile) -> bool:

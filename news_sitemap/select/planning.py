@@ -14,12 +14,12 @@ from typing import Any, NamedTuple
 from ..model.article import Article, Candidate, LeftOut, Site, Verdict
 from ..model.options import RULES, Filter, FilterRule, Options
 from ..model.plan import Entry, Explanation, Plan
-from ..values.dates import HOUR, end_of, published, written_day
+from ..values.dates import HOUR, BadDate, end_of, published, written_day
 from ..values.errors import NewsSitemapError
 from ..values.text import as_list, quoted
 from ..values.urls import file_url, folder_of, page_keys, path_below, site_root
-from .entries import Age, Context, age_of, news_entry, outside_window, plain_entry, unwanted
-from .markup import markup, unknown_types
+from .entries import Age, Context, age_of, correction, news_entry, outside_window, plain_entry, unwanted
+from .markup import markup, unknown_type
 
 # A value of another type could pass unnoticed. For example, the text "false" would count as true.
 _TYPES: dict[str, tuple[Any, str]] = {
@@ -105,7 +105,7 @@ def plan(
         archive_size=len(archive),
         explain_archive=lambda: _explain_old(archive, plain, context),
         warnings=[*warnings, *_mistakes(candidates, cases, entries, context)],
-        notes=list(unknown_types(stories)) if options.structured_data else [],
+        notes=[f"{story.source}: {note}" for story in stories for note in _unused_values(story, context)],
         markup=lambda: markup(candidates, stories, refused, context),
         next_change=_next_change(cases, first_expiry, context),
         up_to_date_until=first_expiry if is_settled else None,
@@ -307,6 +307,20 @@ def _next_change(cases: list[Case], first_expiry: float, context: Context) -> fl
         if context.window.now < due < soonest and (candidate.draft or plain_entry(candidate, age, context)):
             soonest = due
     return soonest
+
+
+def _unused_values(story: Candidate, context: Context) -> Iterator[str]:
+    """Notes about what a listed story states in vain. Its entry is right without these values."""
+    if not isinstance(article := story.article, Article):
+        return
+    try:
+        correction(article, context)
+    except BadDate as error:
+        yield f"its date of correction is not used, because {error}"
+    if article.image_as_written and not (article.image and context.lead_images.is_published(article.image)):
+        yield f"its image {quoted(article.image_as_written)} is not in the output; correct the path"
+    if context.options.structured_data:
+        yield from unknown_type(article)
 
 
 def _mistakes(

@@ -21,14 +21,18 @@ def read_settings(
     file: Path, environ: Mapping[str, str] = os.environ, *, unique_keys: bool = False
 ) -> dict[Any, Any]:
     """`environ` gives `!ENV` its values. Raises `NewsSitemapError`, with the file's name and the fix."""
-    data, is_toml = settings_bytes(file), file.suffix.lower() == ".toml"
+    data = settings_bytes(file)
     try:
-        settings = _read_toml(data) if is_toml else _read_yaml(data, environ, unique_keys)
+        settings = _read_toml(data) if is_toml(file) else _read_yaml(data, environ, unique_keys)
     except BadValue as error:
         raise NewsSitemapError(f"{file} {error}") from None
     if not isinstance(settings, dict | None):
         raise NewsSitemapError(f"{file} must be a mapping of settings, not {quoted(settings)}")
     return settings or {}
+
+
+def is_toml(file: Path) -> bool:
+    return file.suffix.lower() == ".toml"
 
 
 def settings_bytes(file: Path) -> bytes:

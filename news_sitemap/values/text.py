@@ -99,6 +99,11 @@ def as_boolean(value: object) -> bool:
     raise BadValue(f"{quoted(value)} is not a boolean; write true or false")
 
 
+def split_list(text: str) -> list[str]:
+    """The items of a list that was typed as text, such as `Arts, Culture`."""
+    return [item for part in re.split(r"[,;，、\[\]]", text) if (item := unquoted(part))]
+
+
 def as_list(value: object) -> list[object]:
     if isinstance(value, list | tuple):
         return list(value)

@@ -253,6 +253,15 @@ def test_where_the_configuration_is_found(site, tmp_path, monkeypatch):
     assert (run(site).status, "FOLDER" in run(site).log) == (2, True)
 
 
+@pytest.mark.parametrize("name", ["news_sitemap", "News-Sitemap"])
+def test_the_plugins_name_in_another_spelling(site, name):
+    site.story("a")
+    site.story("advert", news_sitemap=False)
+    build_without_plugin(site)
+    put(site.root / "child.yml", f"INHERIT: mkdocs.yml\nplugins: [{name}, {{blog: {site.blog}}}]")
+    assert run(site, "--config", "child.yml").locs == ["news/a/"]
+
+
 def test_inherit_env_groups_and_python_tags(site, monkeypatch):
     site.story("a")
     build_without_plugin(site)
@@ -292,6 +301,8 @@ GOOD = f"site_name: G\nsite_url: {URL}\nplugins: [news-sitemap]\n"
     [
         ({"mkdocs.yml": GOOD + "a: b: c"}, "mkdocs.yml is not YAML"),
         ({"zensical.toml": "[project"}, "zensical.toml is not TOML"),
+        ({"zensical.toml": "[project]\n[plugins.news-sitemap]"}, "must be [project.plugins.news-sitemap]"),
+        ({"zensical.toml": "[[project.plugins.news-sitemap]]"}, "in [single brackets]"),
         ({"zensical.toml": "a = " + "[" * 5000}, "zensical.toml is n"),
         ({"mkdocs.yml": "site_name: G\nplugins: [news-sitemap]"}, "mkdocs.yml: site_url is not set"),
         ({"mkdocs.yml": GOOD + "site_dir: gone"}, "gone does not exist"),

@@ -61,3 +61,13 @@ def test_options_of_another_host_are_refused():
 def test_text_from_the_environment_and_blanks():
     given = {"images": "On", "max_age_hours": "24", "include": {"tags": []}, "language": None}
     assert parse_options(given, "mkdocs") == (Options(images=True, max_age_hours=24), [])
+
+
+@pytest.mark.parametrize("zone", ["UTC+2", "GMT+8", "IST", "PST"])
+def test_no_other_zone_is_suggested_for_an_offset_or_an_abbreviation(zone):
+    [(_, problem)] = parse_options({"timezone": zone})[1]
+    assert problem.endswith("is not an IANA zone like Europe/Lisbon")
+
+
+def test_organizations_typed_as_text():
+    assert Options(organizations="Reuters, AP").organizations == ("Reuters, AP", "Reuters", "AP")

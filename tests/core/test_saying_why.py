@@ -112,3 +112,11 @@ def test_a_headline_in_another_script_is_not_silently_called_english(tmp_path, t
     outcome = publish(tmp_path, Story("a", title=title), site_language=language)
     assert (outcome.locs, outcome.warnings) == (["a/"], "")
     assert (f"{title}' is listed as English" in outcome.log) == is_named
+
+
+@pytest.mark.parametrize("updated", ["10/06/2026 11:00", "2026-06-15 06:00 PST", "2026-06-15 25:00"])
+def test_a_date_of_correction_that_cannot_be_used_is_named(tmp_path, updated):
+    outcome = publish(tmp_path, Story("a", updated=updated), Story("old", LONG_AGO, updated=updated))
+    assert (outcome.field("lastmod"), outcome.warnings) == ({"a": None}, "")
+    assert f"a.md: its date of correction is not used, because '{updated}'" in outcome.log
+    assert "old.md" not in outcome.log

@@ -79,6 +79,51 @@ def test_googlebot_news_noindex_reaches_the_page_by_default(tmp_path, generator)
     ]
 
 
+@both_generators
+def test_googlebot_news_as_people_type_it(tmp_path, generator):
+    site = newsroom(generator, tmp_path, structured_data=False)
+    for name, rule in {"a": "no-index", "b": "No index, no follow", "c": False}.items():
+        site.story(name, **{"googlebot-news": rule})
+        site.story(f"old-{name}", LONG_AGO, **{"googlebot-news": rule})
+    for name, rule in {"d": True, "e": "nosnippet, unavailable_after: 25 June 2099", "f": "noidex"}.items():
+        site.story(name, **{"googlebot-news": rule})
+    built = site.build()
+    assert built.locs == ["d/", "e/"]
+    for name in ("a", "b", "c", "old-a", "old-b", "old-c"):
+        assert robots(site, name) == ["googlebot-news: noindex"]
+    assert "f.md: bad-front-matter: googlebot-news: 'noidex' is no rule" in " ".join(built.log.split())
+
+
+def test_a_pelican_page_gets_its_noindex_and_is_never_listed(tmp_path):
+    site = newsroom(Pelican, tmp_path)
+    site.settings["PAGE_SAVE_AS"] = "{slug}/index.html"
+    put(tmp_path / "theme/templates/page.html", "<!doctype html><head><title>A page</title></head>")
+    site.story("pages/asks", **NOINDEX)
+    site.story("pages/undated", None, **NOINDEX)
+    site.story("pages/about")
+    assert site.build(strict=True).locs == []
+    assert robots(site, "asks") == robots(site, "undated") == ["googlebot-news: noindex"]
+    assert (robots(site, "about"), nodes(site, "asks")) == ([], [])
+
+
+@both_generators
+def test_a_stated_image_that_is_not_there_is_named(tmp_path, generator):
+    site = newsroom(generator, tmp_path)
+    site.add("images/quay.png", "")
+    images = {
+        "a": "images/Quay.png",
+        "b": "/images/gone.png",
+        "c": "images/quay.png",
+        "d": PHOTO,
+        "e": "none",
+    }
+    for name, image in images.items():
+        site.story(name, image=image)
+    site.story("old", LONG_AGO, image="gone.png")
+    lines = [line for line in site.build(strict=True).log.splitlines() if "not in the output" in line]
+    assert [line.partition(".md")[0][-1] for line in lines] == ["a", "b"]
+
+
 @pytest.mark.parametrize(("rule", "tags"), [("noindex", ["googlebot-news: noindex"]), ("nosnippet", [])])
 def test_the_home_page_gets_its_noindex_and_is_never_listed(tmp_path, rule, tags):
     site = newsroom(MkDocs, tmp_path, structured_data=False)
