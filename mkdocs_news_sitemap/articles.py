@@ -18,6 +18,7 @@ from news_sitemap import Options, Verdict
 from news_sitemap.adapter import FrontMatter, LeftOut, Recovered, is_stamped_utc, recover_front_matter
 from news_sitemap.mkdocs_site.blog import SCHEDULED
 from news_sitemap.mkdocs_site.stories import EXCLUDED, BuiltPage, Story, dates_in
+from news_sitemap.pages.robots import says_noindex
 
 from . import static_i18n
 from .edition import Edition, is_listing
@@ -28,8 +29,12 @@ _STATED_UTC = r":\d\d(?:\.\d*)?\s*(?:Z|[+-]00?\b|[+-]0000)"
 def candidates(editions: list[Edition], options: Options) -> Iterator["MkDocsArticle"]:
     for edition in editions:
         for file in edition.files:
-            if file.is_documentation_page() and not is_listing(file.page):
+            if file.is_documentation_page() and (not is_listing(file.page) or _asks_for_noindex(file.page)):
                 yield MkDocsArticle(file, edition, options)
+
+
+def _asks_for_noindex(page: Any) -> bool:
+    return says_noindex(FrontMatter(page.meta).rules("googlebot-news"))
 
 
 class MkDocsArticle(Story):

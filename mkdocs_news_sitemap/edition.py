@@ -25,7 +25,9 @@ class Edition:
         self.config, self.files, self._docs_dir, self.began = config, files, docs_dir, began
         self.is_main = not static_i18n.is_nested_build(config)
         self.url = site_root(config.site_url) or ""
-        site = describe_site(config.site_url or "", config.site_name, config.theme, config.site_dir, docs_dir)
+        # Without Babel, the locale is a tuple.
+        theme = {"language": config.theme.get("language"), "locale": str(config.theme.locale)}
+        site = describe_site(config.site_url or "", config.site_name, theme, config.site_dir, docs_dir)
         self.site = replace(site, language=static_i18n.current_language(config) or site.language)
         plugins: list[Any] = list(config.plugins.values())
         self.blogs = [Blog(each.config) for each in plugins if hasattr(getattr(each, "blog", None), "posts")]
@@ -56,11 +58,11 @@ class Edition:
 
     def url_of(self, path: str) -> str:
         """The URL of a path that MkDocs has already encoded."""
-        return absolute_url(self.url + path.removeprefix("./")) or ""
+        return absolute_url(path or "./", self.url) or ""
 
     @cached_property
     def media(self) -> dict[str, File]:
-        """The published files that are not pages, by their paths below `docs_dir`."""
+        """The published files that are not pages, by their paths below `docs_dir` and `site_dir`."""
         # Under static-i18n, `get_file_from_path` would answer for the language that was built last.
         files = [file for file in self.files.media_files() if not file.inclusion.is_excluded()]
-        return {path: file for file in files for path in static_i18n.source_paths(file)}
+        return {path: file for file in files for path in (file.dest_uri, *static_i18n.source_paths(file))}

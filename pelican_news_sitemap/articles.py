@@ -82,7 +82,7 @@ class PelicanArticle(FrontMatterCandidate):
         value = content.metadata.get("date")
         if published is None:
             if value is None or dates.may_be_default(content):
-                return self.undated("it has no Date of its own; DEFAULT_DATE and file times do not count")
+                return self._undated("it has no Date of its own; DEFAULT_DATE and file times do not count")
             published = as_date(value)  # It comes from the file's name, or from a plugin.
         zone = content.metadata.get("timezone")
         pictures = {}
@@ -102,6 +102,14 @@ class PelicanArticle(FrontMatterCandidate):
             **pictures,
         )
 
+    def _undated(self, detail: str) -> Article | LeftOut:
+        """It is no news, but its page must still get the tag that it asks for."""
+        reason, (_, file) = self.undated(detail), self._edition.address(self.content)
+        if not self.front_matter.rules("googlebot-news"):
+            return reason
+        page = f"{self._edition.folder}/{file}"
+        return self.describe(title_html="", url=file, published="", page=page, left_out=[reason])
+
     @cached_property
     def _header(self) -> Header:
         return Header(self.content.source_path)
@@ -120,8 +128,11 @@ class PelicanArticle(FrontMatterCandidate):
         """The article's URL and page, or the reason why that URL does not lead to its page."""
         edition = self._edition
         link, file = edition.address(self.content)
+        if self.draft:
+            file = edition.page_left_behind(self.content) or file
         # Nothing links to a draft, so only its file tells where it can be read.
         url, served = page_address("" if self.draft else link, file, edition.url)
+        page = f"{edition.folder}/{file}" if file else None
         if served is None:
             reason = LeftOut(Verdict.CANONICAL_ELSEWHERE, f"{url} is on another site")
         elif not file:
@@ -135,8 +146,9 @@ class PelicanArticle(FrontMatterCandidate):
         elif (owner := edition.overriding_sources.get(file, self.source)) != self.source:
             return {"url": url, "page_source": owner}
         else:
-            return {"url": url, "page": f"{edition.folder}/{file}"}
-        return {"url": url, "left_out": [reason]}
+            return {"url": url, "page": page}
+        # Its page is not listed, but may still need a tag.
+        return {"url": url, "left_out": [reason], "page": page if self.may_ask_for_a_tag() else None}
 
     def _authors(self) -> list[Author]:
         edition, found = self._edition, []
@@ -151,10 +163,7 @@ class PelicanPage(PelicanArticle):
     """A page is never listed. It is a candidate only so that it gets the `noindex` that it asks for."""
 
     def load(self) -> Article | LeftOut:
-        file = self.content.save_as
-        reason = LeftOut(Verdict.UNDATED, "it is a page, and not an article")
-        page = f"{self._edition.folder}/{file}"
-        return self.describe(title_html="", url=file or "", published="", page=page, left_out=[reason])
+        return self._undated("it is a page, and not an article")
 
 
 class SkippedSource(Candidate):

@@ -93,6 +93,15 @@ class Edition:
         finally:
             locale.setlocale(locale.LC_TIME, current)
 
+    def page_left_behind(self, draft: Any) -> str:
+        """Pelican keeps old output, so a story that became a draft may still have its published page."""
+        as_published = copy(draft)
+        as_published.status = "published"
+        _, file = self.address(as_published)
+        if not self.has_file(file) or file in self.sources_by_file:
+            return ""
+        return "" if any(page.save_as == file for page in self.pages()) else file
+
     def static_url(self, path: str) -> str | None:
         """The URL of a file below the content folder, if it was published."""
         if static := self._statics.get(path):

@@ -49,6 +49,10 @@ class Blog:
     def holds(self, source: str) -> bool:
         return self._post_folder == "." or source.startswith(self._post_folder + "/")
 
+    def may_list_posts_in(self, source: str) -> bool:
+        """An author can write the page of a category or the like, but only in the blog's own folder."""
+        return source.startswith(self.index.removesuffix("index.md"))
+
     def why_draft(self, draft: object, created: date | None, now: float) -> LeftOut | None:
         """Takes a post's `draft` and `date`, and the real time. To the blog, a time with no offset is UTC."""
         if draft is True:

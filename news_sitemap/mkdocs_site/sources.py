@@ -19,6 +19,8 @@ from typing import Any
 from unicodedata import category
 from urllib.parse import quote, unquote
 
+from selectolax.lexbor import LexborNode
+
 from ..adapter.front_matter import FrontMatter, Recovered, as_date, as_text, recover_front_matter
 from ..built.folder import Folder
 from ..model.article import Article, LeftOut, Verdict
@@ -42,6 +44,9 @@ _BARE_HEADER = r"(?: {0,3}[\w-]+:.*\n?(?:(?: {4}|\t).*\n?)*)+"
 _BLOG_KEYS = ("date", "draft", "title", "slug", "categories", "authors")
 _CONTENT = (".md-content__inner", '[role="main"]', "main", "body")
 _ADDED_BY_THEME = ".md-tags, .md-content__button, .md-source-file, .md-feedback"
+_CODE = r"```(?:[^`]|`(?!``))*+```|`[^`\n]*+`"
+# A heading in any of its three forms, a snippet, or a macro.
+_MAY_MAKE_AN_H1 = r"(?m)^[ \t>]*+(?:#(?!#)|=++[ \t]*$)|<h1|--8<--|\{[{%]"
 _Layers = list[dict[Any, Any]]
 
 
@@ -89,6 +94,8 @@ class SourceSite:
             raise NewsSitemapError(f"{config.file}: site_name is not set; set it to the publication's name")
         self.folder = Folder(folder)
         theme = as_mapping(settings.get("theme"))
+        if theme.get("name") not in ("mkdocs", "readthedocs"):
+            theme = {"language": "en"} | theme  # Material and Zensical do not read `locale`.
         unpublished = f"{config.text('exclude_docs', '')}\n{config.text('draft_docs', '')}".strip()
         try:
             self.site = describe_site(site_url, settings.get("site_name"), theme, folder, config.docs_dir)
@@ -102,7 +109,9 @@ class SourceSite:
         self._meta_files = [str(one.get("meta_file", ".meta.yml")) for one in config.enabled_plugins("meta")]
         self._sources = list(self._read_sources("", [])) if options.enabled else []
         listings = {blog.index for blog in self.blogs}
-        self.stories = [story for story in self._sources if story.source not in listings]
+        self.stories = [
+            each for each in self._sources if each.source not in listings or each.may_ask_for_a_tag()
+        ]
 
     def _read_sources(self, prefix: str, inherited: _Layers) -> Iterator["SourceStory"]:
         """`inherited` holds the `.meta.yml` files of the folders above this one."""
@@ -242,7 +251,8 @@ class SourceStory(Story):
             document = Document(read_bytes(file), url)
         except BadValue:
             return BuiltPage(url, file)  # The core reads the page too, and reports the cause.
-        if not self.is_post and document.tree.css_first(".md-post--excerpt"):
+        may_be_listing = not self.is_post and any(blog.may_list_posts_in(self.source) for blog in site.blogs)
+        if may_be_listing and not self.may_ask_for_a_tag() and document.tree.css_first(".md-post--excerpt"):
             return LeftOut(Verdict.UNDATED, "it is a listing of the blog")
         self.canonical = next(iter(document.page().canonicals), "")
         content, title = self._content_and_title(document)
@@ -253,26 +263,33 @@ class SourceStory(Story):
         content = next(filter(None, map(document.tree.css_first, _CONTENT)), None)
         if not content:
             return "", ""
-        markdown = unquote(unescape(self._read_text()))
+        markdown = re.sub(_CODE, "", _split_source(self._read_text()).body)
+        with_plain_links = unquote(unescape(markdown))
         for added in reversed(content.css(_ADDED_BY_THEME)):
             added.decompose()
         for picture in content.css("img"):
             if "emoji" in picture.attrs.sget("class"):
                 picture.attrs["aria-hidden"] = "false"  # Zensical hides it, but readers still see it.
-            elif unquote(picture.attrs.sget("src")).rpartition("/")[2] not in markdown:
+            elif unquote(picture.attrs.sget("src")).rpartition("/")[2] not in with_plain_links:
                 picture.decompose()  # A template added it, as with a banner.
-        # The theme adds an H1 to a text that has none, and a template may add another. Markdown's own have an
-        # id, unless the author wrote them as HTML.
-        by_theme = [] if "<h1" in markdown else content.css("h1:not([id])")
-        headings = content.css("h1")
-        texts = [letters(visible_text(heading)) for heading in headings]
-        if self._heading and letters(self._heading) in texts:
-            by_theme = headings[: texts.index(letters(self._heading))]
-        title = next(iter(by_theme), None) or document.tree.css_first('[data-md-component="header-topic"]')
+        by_theme = self._headings_by_theme(content, markdown)
+        title = by_theme[-1] if by_theme else document.tree.css_first('[data-md-component="header-topic"]')
         title_html = title.inner_html if title else ""
         for heading in reversed(by_theme):
             heading.decompose()
         return content.inner_html or "", title_html or ""
+
+    def _headings_by_theme(self, content: LexborNode, markdown: str) -> list[LexborNode]:
+        """The theme adds an H1 to a text that has none, and a template may add another above it."""
+        headings = content.css("h1")
+        if not re.search(_MAY_MAKE_AN_H1, markdown):
+            return headings
+        texts = [letters(visible_text(heading)) for heading in headings]
+        own = letters(re.sub(r"\]\([^()]*\)", "", self._heading or ""))  # A link's address is not shown.
+        if own and own in texts:
+            return headings[: texts.index(own)]
+        # Markdown's own have an id, unless the author wrote them as HTML.
+        return [] if "<h1" in markdown else content.css("h1:not([id])")
 
     def static_url(self, path: str) -> str | None:
         site = self._site

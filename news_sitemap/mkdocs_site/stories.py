@@ -130,8 +130,10 @@ class Story(FrontMatterCandidate):
         for each in self.post_authors() if self.is_post else _written_authors(self.front_matter):
             fields = FrontMatter(each if isinstance(each, Mapping) else {"name": each})
             url = next(iter(fields.texts("url")), None)
-            is_organization = str(fields.get("type", "@type")).lower() in ("organization", "organisation")
-            found += [Author(name, url, is_organization) for name in fields.texts("name")]
+            kind = str(fields.get("type", "@type")).lower()
+            if not isinstance(each, bool):  # `author: false` is a theme's switch.
+                is_organization = kind.endswith(("organization", "organisation"))
+                found += [Author(name, url, is_organization) for name in fields.texts("name")]
         return found
 
 

@@ -17,7 +17,10 @@ def is_article_type(name: object) -> bool:
 
 
 class JsonLd:
-    """The nodes at the top of each script or of its `@graph`. Deeper nodes describe other things."""
+    """The nodes at the top of each script or of its `@graph`, and what a WebPage is mainly about.
+
+    Deeper nodes describe other things.
+    """
 
     def __init__(self, scripts: Iterable[str]) -> None:
         self.is_broken = False  # Whether any script is not JSON.
@@ -29,6 +32,8 @@ class JsonLd:
             except (ValueError, RecursionError):
                 self.is_broken = True  # The page's other metadata may still serve.
         self.nodes = [node for top in _nodes_in(tops) for node in [top, *_nodes_in(top.get("@graph"))]]
+        pages = (node for node in self.nodes if "WebPage" in as_list(node.get("@type")))
+        self.nodes += [node for page in pages for node in _nodes_in(page.get("mainEntity"))]
         self.articles = [node for node in self.nodes if any(map(is_article_type, as_list(node.get("@type"))))]
         # Nodes that share an `@id` are one node. The first to give a property wins.
         self.by_id: dict[str, Node] = {}

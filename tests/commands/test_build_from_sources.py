@@ -173,7 +173,8 @@ def test_a_picture_among_the_posts(site, generator):
     site.options["images"] = True
     site.add("posts/images/a.jpg", "")
     site.story("a", image="images/a.jpg")
-    assert same_as_plugin(site, generator).field("image") == {"a": URL + "news/images/a.jpg"}
+    site.story("b", image="news/images/a.jpg")
+    assert same_as_plugin(site, generator).field("image") == dict.fromkeys("ab", URL + "news/images/a.jpg")
 
 
 def test_what_a_template_adds_is_not_the_storys(site, generator):
@@ -183,9 +184,34 @@ def test_what_a_template_adds_is_not_the_storys(site, generator):
         site.root / "theme/main.html",
         '{% extends "base.html" %}{% block content %}' + added + "{{ super() }}{% endblock %}",
     )
-    site.story("a", title="Ferry *runs*")
-    [entry] = same_as_plugin(site, generator).entries
-    assert (entry["title"], entry["image"]) == ("Ferry runs", None)
+    site.story("a", title="Ferry *runs*", banner="donate.png")
+    site.story("b", title="Ferry [runs](https://ferry.example/)")
+    site.add("c.md", f"---\ndate: {TODAY}\ntitle: Ferry runs\n---\nWrite `<h1>`.\n\n```\n# A comment\n```")
+    entries = same_as_plugin(site, generator).entries
+    assert [(entry["title"], entry["image"]) for entry in entries] == [("Ferry runs", None)] * 3
+
+
+def test_a_teaser_does_not_make_a_story_a_listing(site, generator):
+    site.story("a")
+    site.add(
+        "b.md", f'---\ndate: {TODAY}\nnews_sitemap: true\n---\n# B\n\n<p class="md-post--excerpt">Next</p>'
+    )
+    assert same_as_plugin(site, generator).locs == ["b/", "news/a/"]
+
+
+def test_the_blogs_index_gets_its_noindex(site, generator):
+    site.story("a")
+    site.add("news/index.md", "---\ngooglebot-news: noindex\n---\n# News")
+    assert same_as_plugin(site, generator).locs == ["news/a/"]
+    assert b"googlebot-news" in written(site)["news/index.html"][0]
+
+
+def test_material_does_not_read_locale(site, generator):
+    site.theme = {"name": "material", "locale": "fr"}
+    site.story("a")
+    assert site.build().field("language") == {"a": "en"}
+    build_without_plugin(site, generator)
+    assert run(site).field("language") == {"a": "en"}
 
 
 def test_a_file_that_lists_the_plugin_is_never_passed_over_in_silence(site):

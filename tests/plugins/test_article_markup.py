@@ -149,7 +149,11 @@ def test_the_authors_of_a_plain_mkdocs_page(tmp_path):
     site.story("a", author="Lima, Ana")
     site.story("b", authors="Ana, Rui")
     site.story("c", authors=["Ana", {"name": "Rui", "url": "staff/rui/"}])
+    site.story("d", author=False)
+    site.story("e", author={"name": "Wire", "type": "NewsMediaOrganization"})
     site.build()
+    assert "author" not in nodes(site, "d")[0]
+    assert nodes(site, "e")[0]["author"] == [{"@type": "Organization", "name": "Wire"}]
     assert [authors(site, name) for name in "abc"] == [
         [("Lima, Ana", None)],
         [("Ana", None), ("Rui", None)],

@@ -303,3 +303,18 @@ def test_an_encrypted_page_is_protected_whatever_its_theme_shows(site):
     put(site.root / "theme/main.html", "<html><head></head><body>Members only</body></html>")
     site.story("locked")
     assert site.build().verdicts == {"locked": "protected"}
+
+
+def test_posts_above_the_blogs_folder(tmp_path):
+    site = Material(tmp_path)
+    site.blog |= {"blog_dir": "blog", "post_dir": "posts", "post_url_format": "../{slug}"}
+    site.story("ferry")
+    assert site.build().locs == ["ferry/"]
+
+
+def test_the_themes_locale_counts_without_babel(site):
+    put(site.root / "hidden/babel.py", "raise ImportError")
+    put(site.root / "theme/main.html", "<h1>{{ page.title }}</h1>")
+    site.theme = {"name": None, "custom_dir": "theme", "locale": "pt_BR"}
+    site.story("a")
+    assert site.build(PYTHONPATH=str(site.root / "hidden")).field("language") == {"a": "pt"}

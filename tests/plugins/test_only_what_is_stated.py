@@ -292,3 +292,34 @@ def test_the_authors_rule_about_previews_is_not_contradicted(tmp_path, rule, tag
     site = newsroom(MkDocs, tmp_path)
     site.story("a", **rule)
     assert (site.build().locs, len(robots(site, "a"))) == (["a/"], tags)
+
+
+def test_a_pelican_article_that_cannot_be_listed_still_gets_its_noindex(tmp_path):
+    site = newsroom(Pelican, tmp_path, structured_data=False)
+    site.settings["DEFAULT_DATE"] = "fs"
+    site.story("undated", None, **NOINDEX)
+    site.story("linked", url="https://wire.example/a", **NOINDEX)
+    site.build()
+    assert robots(site, "undated") == robots(site, "linked") == ["googlebot-news: noindex"]
+
+
+def test_the_page_that_pelican_leaves_behind_follows_its_story(tmp_path):
+    site = newsroom(Pelican, tmp_path)
+    site.settings["WITH_FUTURE_DATES"] = False
+    for name in ("retracted", "postponed", "kept"):
+        site.story(name)
+    site.build()
+    site.story("retracted", status="draft", **NOINDEX)
+    site.story("postponed", "2099-01-01")
+    site.story("rewrite", slug="kept", status="draft", **NOINDEX)
+    assert f"already public at {URL}postponed/" in site.build().log
+    assert robots(site, "retracted") == ["googlebot-news: noindex"]
+    assert [len(nodes(site, name)) for name in ("retracted", "postponed", "kept")] == [0, 0, 1]
+
+
+def test_an_article_inside_a_webpage_gets_no_second_description(tmp_path):
+    site = newsroom(Pelican, tmp_path)
+    data = '{"@type": "WebPage", "mainEntity": {"@type": "NewsArticle", "headline": "A"}}'
+    site.story("a", head=f'<script type="application/ld+json">{data}</script>')
+    site.build()
+    assert (len(nodes(site, "a", "WebPage")), nodes(site, "a")) == (1, [])
