@@ -75,6 +75,7 @@ def test_it_joins_a_workflow_that_plainly_publishes(tmp_path, text):
     required_input=on("{push: , workflow_dispatch: {inputs: {a: {required: true}}}}"),
     event_name=step(DEPLOYS + "\n        if: github.event_name == 'push'"),
     event_name_in_a_script=step("- run: test $GITHUB_EVENT_NAME = push && mkdocs gh-deploy"),
+    only_for_a_tag=step(DEPLOYS + "\n        if: startsWith(github.ref, 'refs/tags/')"),
     mike=step("- run: |\n          mkdocs gh-deploy\n          mike deploy 2.0"),
     secret=step(DEPLOYS + "\n        env: {A: '${{ secrets.GITHUB_TOKEN_2 }}'}"),
     indexed_secret=step(DEPLOYS + "\n        env: {A: \"${{ secrets['CHAT'] }}\"}"),
@@ -178,3 +179,26 @@ def test_a_site_that_may_be_hosted_elsewhere_is_told_to_give_its_address(tmp_pat
     assert (outcome.status, "--site-url" in outcome.log) == (0, False)
     assert "your host's plan" in outcome.log
     assert "/pages" not in (tmp_path / ".github/workflows/refresh.yml").read_text()
+
+
+HTTPS = "https://gazette.example"
+
+
+@pytest.mark.parametrize(
+    ("script", "files", "filename"),
+    [
+        ("jekyll build -s docs", {"docs/_config.yml": f"url: {HTTPS}"}, "news-sitemap.xml"),
+        ("quarto render", {"_quarto.yml": f"website:\n  site-url: {HTTPS}"}, "news-sitemap.xml"),
+        ("nikola build", {"conf.py": f"SITE_URL = '{HTTPS}'"}, "news-sitemap.xml"),
+        ("hugo && news-sitemap build public --filename g.xml", {"hugo.toml": f"baseURL='{HTTPS}'"}, "g.xml"),
+        (
+            "mkdocs build -f mkdocs.prod.yml",
+            {"mkdocs.prod.yml": f"site_url: {HTTPS}\nplugins: [news-sitemap: {{filename: g.xml}}]"},
+            "g.xml",
+        ),
+    ],
+)
+def test_refresh_asks_for_the_sitemap_that_the_workflow_builds(tmp_path, script, files, filename):
+    outcome, _ = tried(tmp_path, step(f"- run: {script} && ghp-import -p public"), files=files)
+    asking = workflow(tmp_path, "refresh.yml")["jobs"]["refresh"]["steps"][-2]["run"]
+    assert (f'"$SITE_URL/{filename}"' in asking, "/#http:/https:" in asking) == (True, True), outcome.log

@@ -19,6 +19,7 @@ _MKDOCS = ("mkdocs.yml", "mkdocs.yaml")
 _PROPERDOCS = ("properdocs.yml", "properdocs.yaml")  # ProperDocs is a fork of MkDocs.
 _FILES = {"pelican": (PELICAN,), "mkdocs": _MKDOCS, "properdocs": _PROPERDOCS + _MKDOCS, "zensical": NAMES}
 _PROGRAMS = rf"(?<![\w-])({'|'.join(_FILES)}|hugo|jekyll|astro|eleventy|hexo|zola)\b"
+_NAMED_CONFIG = r"\b(?:mkdocs|properdocs|zensical) .*?(?:-f|--config-file)[ =]+(\w[\w-]*(?:[./][\w-]+)+)"
 _HUGO = """--build-command 'hugo --baseURL "$SITE_URL/"' --output public"""
 # Files that show another generator, and the flags that such a site usually needs.
 _OTHERS = {
@@ -66,6 +67,8 @@ def find_config(folder: Path, command: str | None) -> Path | None:
 
 def configs_in(folder: Path, command: str) -> list[Path]:
     """Pelican's file, and the first of the others. If the command names generators, only theirs count."""
+    if (named := re.search(_NAMED_CONFIG, command)) and (folder / named[1]).is_file():
+        return [folder / named[1]]
     programs = re.findall(_PROGRAMS, command) or _FILES
     wanted = {name for program in programs for name in _FILES.get(program, ())}
 
@@ -77,7 +80,11 @@ def configs_in(folder: Path, command: str) -> list[Path]:
 
 def package_of(config: Path) -> str:
     """A pattern for the start of the name of the package that reads this file."""
-    return "pelican" if config.name == PELICAN else f"{config.stem}|zensical"
+    return "pelican" if config.name == PELICAN else f"{_program_of(config)}|zensical"
+
+
+def _program_of(config: Path) -> str:
+    return config.stem if config.stem in _FILES else "mkdocs"
 
 
 def read_generator(folder: Path, config: Path | None, requirements: str, command: str | None) -> Generator:
@@ -99,8 +106,9 @@ def _packages_of_extra(extra: str) -> list[str]:
 
 
 def _other(folder: Path) -> Generator:
-    files = [file for pattern in ("hugo.*", "*config.*", "config/*/*") for file in files_in(folder, pattern)]
-    address = r"""(?i)\b(?:base_?url|url|site)["']? *[:=] *["']?https://"""
+    names = ("hugo.*", "*config.*", "conf.py", "_quarto.yml", "config/*/*")
+    files = [file for name in names for below in ("", "[!.]*/") for file in files_in(folder, below + name)]
+    address = r"""(?i)\b(?:(?:base|site)?[-_]?url|site)["']? *[:=] *["']?https://"""
     is_https = any(re.search(address, read_text(file)) for file in files)
     return Generator("another generator", [], None, is_https, to_do=[], runs_plugin=False)
 
@@ -181,7 +189,7 @@ def _zensical(site: Config) -> Generator:
 
 
 def _mkdocs(site: Config, requirements: str) -> Generator:
-    program = site.file.stem
+    program = _program_of(site.file)
     # MkDocs has no flag for the site's address, so a second file overrides it.
     script = (
         f"printf 'INHERIT: {site.file.name}\\nsite_url: !ENV SITE_URL\\n' > {program}.pages.yml\n"

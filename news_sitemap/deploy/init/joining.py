@@ -62,6 +62,7 @@ class Workflow:
             f"a push to {branch} does not start it": not self._starts_on_push(branch),
             "it has required inputs": any(as_mapping(each).get("required") for each in inputs.values()),
             "it depends on the event's name": re.search(r"(?i)github[._]event_name", self._text),
+            "it depends on a tag": "refs/tags" in self._text,
             "it uses mike, which publishes versions": re.search(r"\bmike\b(?!@)", self._text),
             "it uses a secret": re.search(_SECRET, self._text),
         }

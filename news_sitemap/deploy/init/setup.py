@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ...model.options import parse_options
 from ...values.errors import NewsSitemapError
 from ...values.settings import read_settings
+from ...values.text import unquoted
 from . import repository
 from .generators import configs_in, find_config, package_of, read_generator
 from .joining import Workflow, choose_workflow, read_workflows
@@ -42,7 +43,7 @@ class _Site:
         else:
             command = f"{joined.commands}\n{joined.actions}" if joined else None
             config = find_config(folder, command)
-        self.root, self.config = root, config
+        self.root, self.config, self.command = root, config, command
         self.folder = config.parent if config else folder
         self.upwards = repository.upwards(self.folder, root)
         self.requirements = repository.find_requirements(self.upwards, package_of(config) if config else None)
@@ -93,6 +94,8 @@ def set_up(request: Request) -> tuple[list[Path], str]:
 
 def _sitemap(site: _Site) -> tuple[SitemapAddress, list[str]]:
     given = read_settings(site.options_file, environ={}) if site.options_file else {}
+    if flag := re.search(r"news-sitemap build\b.*--filename[ =]+(\S+)", site.command or ""):
+        given["filename"] = unquoted(flag[1])
     options, problems = parse_options({"filename": given.get("filename") or site.generator.filename}, "build")
     advice = (
         "The option `filename` is not written as a plain path that ends in .xml, so the workflow expects "
