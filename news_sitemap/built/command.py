@@ -11,6 +11,7 @@ from ..pages.files import HOME
 from ..pages.site import DRAFT, LISTING
 from ..values.dates import HOUR
 from ..values.errors import BadValue
+from ..values.languages import is_language
 from ..values.text import quoted, some_of
 from ..values.urls import same_page
 from .address import is_placeholder
@@ -41,6 +42,7 @@ class BuiltPage(Candidate):
         what = site.no_story(source)
         # A story may have the address of a listing or a draft. A feed that lists it is the only sign of that.
         if what and not (what in (LISTING, DRAFT) and source in site.days):
+            self.unused_dates = [(value, f"{where} lists it") for value, where in self._in_feeds().items()]
             return LeftOut(Verdict.DRAFT if what == DRAFT else Verdict.UNDATED, f"it is {what}")
         if source not in site.days:
             return LeftOut(Verdict.UNDATED, NEEDS)
@@ -73,16 +75,19 @@ class BuiltPage(Candidate):
             site_name=site.name(story.facts.name).text,
         )
 
+    def _in_feeds(self) -> dict[date, str]:
+        entries = reversed(self._site.entries(self.source))
+        return {each.any_date: f"the feed {each.file.source}" for each in entries if each.any_date}
+
     def _unused_dates(self, story: Story | Undated) -> Iterator[tuple[date, str]]:
         """Each date that the page is given but does not get, with the clause that tells the user so."""
         facts = story.facts
         given = dict.fromkeys(facts.dates + facts.weak_dates, "the page")
         if isinstance(story, Undated):
             # In JSON-LD that cannot be read, only the glance has seen the date.
-            given |= dict.fromkeys(self.days if facts.has_broken_json_ld else facts.page_dates, "its JSON-LD")
-        for entry in self._site.entries(self.source):
-            if entry.any_date:
-                given.setdefault(entry.any_date, f"the feed {entry.file.source}")
+            given |= dict.fromkeys(self.days if facts.has_broken_json_ld else (), "its JSON-LD")
+            given |= dict.fromkeys(facts.doubtful_dates, "the page")
+        given |= {value: where for value, where in self._in_feeds().items() if value not in given}
         instead = ""
         if isinstance(story, Story) and isinstance(chosen := story.published, date):
             nearest = min(given, key=lambda value: abs(instant(value) - instant(chosen)))
@@ -98,18 +103,21 @@ def write_sitemap(site: BuiltSite, folder: Path, nothing_scheduled: bool) -> Rep
         raise NewsSitemapError("\n".join(_no_articles(site, folder)))
     if unstated := list(_unstated(site, newest)):
         raise NewsSitemapError("\n".join([*site.warnings, *unstated]))
-    held_back = HeldBack(site)
+    held_back, now = HeldBack(site), read_clock().timestamp()
+    unbuilt = [(instant(each.any_date), each.item.links[0]) for each in site.feeds.dead if each.any_date]
     described = Site(
         site.url,
         folder=folder,
         content_folder=folder.resolve().name,
-        nothing_scheduled=nothing_scheduled,
+        nothing_scheduled=nothing_scheduled and not any(when > now for when, _ in unbuilt),
         setting_names=_SETTING_NAMES,
     )
     notes, warnings = run([BuiltPage(source, site, held_back) for source in pages], described, site.options)
-    return Report(
-        [_found(site, newest), *_dead_links(site), *notes], [*site.warnings, *warnings, *_wrong_address(site)]
-    )
+    # Such a story's page may be there under another address, and then nothing else would name it.
+    fresh = [quoted(link) for when, link in unbuilt if now - when <= site.options.max_age_hours * HOUR]
+    if links := some_of(list(dict.fromkeys(fresh)), _MAX_LISTED):
+        notes.insert(0, f"fresh links in feeds lead to no HTML page, or to a part of one: {links}")
+    return Report([_found(site, newest), *notes], [*site.warnings, *warnings, *_wrong_address(site)])
 
 
 def _no_articles(site: BuiltSite, folder: Path) -> Iterator[str]:
@@ -140,12 +148,15 @@ def _feeds_of_no_use(site: BuiltSite) -> Iterator[str]:
 def _unstated(site: BuiltSite, newest: Story) -> Iterator[str]:
     """The core asks for these only of a fresh story, and a quiet week must not hide that they are missing."""
 
+    def stories() -> Iterator[Story]:
+        return chain([newest], site.stories(site.sample()))
+
     def has_name(story: Story) -> bool:
         return bool(site.options.name_in(site.language(story).text, site.name(story.facts.name).text))
 
-    if not any(site.language(story).text for story in chain([newest], site.stories(site.sample()))):
-        yield "the site states no language; set --language"
-    if not any(map(has_name, chain([newest], site.stories(site.sample())))):
+    if not any(is_language(site.language(story).text) for story in stories()):
+        yield "the site states no language that can be used; set --language"
+    if not any(map(has_name, stories())):
         yield "the site states no name for Google News; set --publication-name"
 
 
@@ -172,16 +183,6 @@ def _without_a_feed(site: BuiltSite) -> str:
     folders = [folder for folder, sources in by_folder.items() if any(site.stories(sources))]
     advice = "if only some of them are news, give --include-path"
     return f"no feed that lists a page, and articles in {some_of(folders, _MAX_LISTED)} ({advice})"
-
-
-def _dead_links(site: BuiltSite) -> Iterator[str]:
-    """The story's page may be there under another address, and then nothing else would name it."""
-    now, window = read_clock().timestamp(), site.options.max_age_hours * HOUR
-    fresh = [
-        each for each in site.feeds.dead if each.any_date and 0 <= now - instant(each.any_date) <= window
-    ]
-    if links := list(dict.fromkeys(quoted(each.item.links[0]) for each in fresh)):
-        yield f"fresh links in feeds lead to no HTML page, or to a part of one: {some_of(links, _MAX_LISTED)}"
 
 
 def _wrong_address(site: BuiltSite) -> Iterator[str]:

@@ -7,7 +7,15 @@ from enum import IntEnum, auto
 from itertools import islice
 
 from ..pages.site import FeedEntry
-from ..values.dates import HOUR, is_bare_date, published, without_time, written_day
+from ..values.dates import (
+    HOUR,
+    is_bare_date,
+    is_stamped_utc,
+    lacks_offset,
+    published,
+    without_time,
+    written_day,
+)
 from ..values.text import is_utf_16
 
 UNKNOWN_DAY = date.max  # It stands for a date that cannot be read at a glance, and so could be any day.
@@ -31,27 +39,38 @@ class _Precision(IntEnum):
     OFFSET = auto()
 
 
-def choose_date(stated: list[date], weak: list[date], entries: Sequence[FeedEntry]) -> date | None:
+def choose_date(
+    stated: list[date], weak: list[date], entries: Sequence[FeedEntry], *, has_zone: bool
+) -> date | None:
     """The date that the page's metadata and the feeds give. `weak` dates can only correct it."""
     in_feeds = [entry.any_date for entry in entries if entry.any_date and entry.item.published]
     updates = [entry.any_date for entry in entries if entry.any_date and not entry.item.published]
     if not stated and not in_feeds:
-        # An earlier date in the page shows that the feed gives the time of a correction.
-        return most_precise(sorted(updates + weak, key=instant)) if updates else None
+        return _first_of(updates + weak) if updates else None
     best = most_precise(stated or in_feeds)
     if stated and in_feeds:
-        best = _page_or_feed(best, most_precise(in_feeds))
+        best = _page_or_feed(best, most_precise(in_feeds), has_zone)
     if entries and _precision(best) < _Precision.UTC:
         # If the feed's update is in the page's own minute, it is the same event, and may state its offset.
         return most_precise([best, *weak, *(each for each in updates if _same_minute(each, best))])
     return best
 
 
-def _page_or_feed(in_page: date, in_feed: date) -> date:
+def _first_of(dates: list[date]) -> date:
+    """An earlier date in the page shows that the feed's `updated` is the time of a correction."""
+    first, *later = sorted(dates, key=instant)
+    if _precision(first) >= _Precision.UTC:
+        later = [each for each in later if _same_minute(each, first)]
+    return most_precise([first, *later])
+
+
+def _page_or_feed(in_page: date, in_feed: date, has_zone: bool) -> date:
     if not within_a_day(in_page, in_feed):
         return min(in_page, in_feed, key=instant)  # The other is the time of an edit or of a build.
     if _precision(in_page) is _Precision.UTC and _precision(in_feed) >= _Precision.NO_OFFSET:
         return in_feed  # Many themes mark a local time as UTC.
+    if has_zone and lacks_offset(in_page) and is_stamped_utc(in_feed) and _same_minute(in_feed, in_page):
+        return in_page  # So do many feeds.
     return most_precise([in_page, in_feed])
 
 

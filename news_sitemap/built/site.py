@@ -51,7 +51,8 @@ class Facts:
     def __init__(self, metadata: Metadata, headline: str) -> None:
         document, post = metadata.document, metadata.post
         self.headline, self.name, self.page = headline, metadata.name, document.page()
-        self.dates, self.bad_date, self.page_dates = metadata.dates, metadata.bad_date, metadata.page_dates
+        self.dates, self.bad_date = metadata.dates, metadata.bad_date
+        self.doubtful_dates = [] if self.dates else metadata.doubtful_dates
         self.weak_dates = [] if post else metadata.weak_dates
         self.updated = most_precise(updates) if (updates := metadata.updates) else None
         self.is_article = bool(self.dates) or metadata.is_article
@@ -153,7 +154,8 @@ class BuiltSite:
         if not listed and self._has_jekylls_build_time(source, facts):
             return Undated(facts, "its date is the time of Jekyll's build; give it a date of its own")
         entries = [entry for entry in listed if not self._is_time_of_a_build(source, entry.any_date)]
-        if value := choose_date(facts.dates, facts.weak_dates, entries) or facts.bad_date:
+        chosen = choose_date(facts.dates, facts.weak_dates, entries, has_zone=bool(self.options.zone))
+        if value := chosen or facts.bad_date:
             return Story(source, facts, value)
         # With `include`, the user has said which pages are stories.
         if facts.weak_dates and (facts.is_article or self.options.include):

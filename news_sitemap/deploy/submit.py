@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 from ..check.readers.discovery import read_news_urls
+from ..check.readers.source import Unreadable
 from ..net.client import Client, Response
 from ..values.errors import NewsSitemapError
 from ..values.text import clean, some_of
@@ -173,6 +174,8 @@ class IndexNow:
         try:
             listed = read_news_urls(sitemap)
         except NewsSitemapError as error:
+            if isinstance(error, Unreadable) and error.status == 429:
+                raise Refused(f"{error}. Fix: try again later.") from None
             fix = "deploy the sitemap first, and run `news-sitemap check` on its address."
             raise NewsSitemapError(f"{error}. Fix: {fix}") from None
         try:

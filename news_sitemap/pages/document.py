@@ -111,6 +111,11 @@ class Document:
         urls = [] if reference.startswith("#") else self.resolve([reference])
         return any(not same_page(url, self.url) for url in urls)
 
+    def is_neighbour(self, reference: str) -> bool:
+        """Whether it names another page on this host."""
+        urls = self.resolve([reference]) if self.is_elsewhere(reference) else []
+        return any(host_of(url) == host_of(self.url) for url in urls)
+
     def is_above(self, reference: str) -> bool:
         """Whether it names a folder that holds this page, as a link to the home page does."""
         urls = self.resolve([reference]) if self.is_elsewhere(reference) else []

@@ -80,7 +80,10 @@ def read_feed_date(text: str, zone: tzinfo | None = None) -> date | None:
                 return moment.replace(tzinfo=UTC)  # RFC 5322 says so, although Python gives it no zone.
             # RFC 822 gives `CST` to America, but a site in China means its own zone by it.
             local = moment.replace(tzinfo=zone)
-            return local if zone and text.endswith(f" {local.tzname()}") else moment
+            if zone and text.endswith(f" {local.tzname()}"):
+                return local
+            if moment.tzinfo or not zone:  # Otherwise it names a zone, such as `JST`, that is not the site's.
+                return moment
     return read_date(text, zone)
 
 
@@ -128,7 +131,8 @@ def _feed(holder: Element, children: Iterator[Element]) -> Feed:
 
 def _item(element: Element) -> Item:
     parts = _Parts(element, element)
-    links = parts.links()
+    # Of Atom's several links, the one that is also the entry's name leads to the story itself.
+    links = sorted(parts.links(), key=lambda link: link != parts.text("id"))
     # A post about a link gives that link, and its own address only as its permanent name.
     for name in parts.named("guid", "id"):
         if not links or name.get("isPermaLink", "true").lower() == "true":
@@ -137,7 +141,7 @@ def _item(element: Element) -> Item:
     return Item(
         links=list(filter(None, links)),
         title=parts.title(),
-        published=parts.text("pubDate", "published", _DUBLIN_CORE + "date"),
+        published=parts.text("pubDate", "pubdate", "published", _DUBLIN_CORE + "date"),
         updated=parts.text("updated"),
         categories=[without_entities(each.get("term") or each.text or "") for each in categories],
     )
@@ -166,7 +170,9 @@ class _Parts:
         return ""
 
     def atom_links(self, relation: str) -> list[str]:
-        links = (link for link in self.named("link") if link.get("rel", "alternate") == relation)
+        """A link to a translation comes last."""
+        links = [link for link in self.named("link") if link.get("rel", "alternate") == relation]
+        links.sort(key=lambda link: "hreflang" in link.attrib)
         return [link.get("href", "").strip() for link in links]
 
     def links(self) -> list[str]:

@@ -90,9 +90,18 @@ def without_labels(title: str) -> set[str]:
 
 def own_time(document: Document) -> str:
     """The first `<time>` that dates the page itself, and not a teaser, an update or an event."""
+    story, times = times_in_story(document)
+    found = [time.attrs.sget("datetime").strip() for time in times if _is_dateline(time)]
+    # A story may show a second time, for its update. With more, a `<main>` is an unmarked list.
+    is_a_list = story == "main" and len(set(found)) > 2
+    return found[0] if found and not is_a_list else ""
+
+
+def times_in_story(document: Document) -> tuple[str, list[LexborNode]]:
+    """The name of the element that holds the story, and each `<time>` in it that is not a teaser's."""
     times = document.tree.css("time[datetime]")[:_MAX_HEADINGS]
     if not times or document.kind == "website" or not (story := _story(document)):
-        return ""
+        return "", []
     # A listing has an `<article>` for each story, or just one whose heading is a link.
     inner = [node for node in story.css("article") if node.mem_id != story.mem_id]
     has_teasers = len(inner) > 1 or any(node.css_first("h1 a, h2 a, h3 a") for node in inner)
@@ -100,17 +109,15 @@ def own_time(document: Document) -> str:
     for time in times:
         between = list(takewhile(lambda node: node.mem_id != story.mem_id, ancestors(time)))
         tags = {node.tag for node in between}
-        is_outside = "body" in tags or tags & _AROUND_THE_STORY or (has_teasers and "article" in tags)
-        if not is_outside and _is_dateline(time):
-            found.append(time.attrs.sget("datetime").strip())
-    # A story may show a second time, for its update. With more, a `<main>` is an unmarked list.
-    is_a_list = story.tag == "main" and len(set(found)) > 2
-    return found[0] if found and not is_a_list else ""
+        if not ("body" in tags or tags & _AROUND_THE_STORY or (has_teasers and "article" in tags)):
+            found.append(time)
+    return story.tag or "", found
 
 
 def _story(document: Document) -> LexborNode | None:
-    """The one `<article>`, or else `<main>`, that holds the page's H1. A teaser's H1 leads elsewhere."""
-    own = [h1 for h1, _ in h1s(document) if not document.is_elsewhere(link_of(h1))]
+    """The one `<article>`, or else `<main>`, that holds the page's H1."""
+    # A teaser's H1 leads to another page of the site. That of a post about a link leads out of the site.
+    own = [h1 for h1, _ in h1s(document) if not document.is_neighbour(link_of(h1))]
     for tag in ("article", "main"):
         nearest = (next((node for node in ancestors(h1) if node.tag == tag), None) for h1 in own)
         if holders := {node.mem_id: node for node in nearest if node}:

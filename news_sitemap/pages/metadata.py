@@ -12,10 +12,9 @@ from selectolax.lexbor import LexborNode
 from ..values.dates import is_stamped_utc, is_year_one, read_date
 from ..values.errors import BadValue
 from ..values.html import ancestors, first_h1, item_of, link_of, plain_text, visible_text, without_entities
-from ..values.text import as_list, clean, letters
-from ..values.urls import host_of
+from ..values.text import clean, letters
 from .document import Document
-from .headings import h1s, own_time
+from .headings import h1s, own_time, times_in_story
 from .json_ld import Node, is_article_type, text_of
 
 _MAX_PUBLISHERS = 20
@@ -64,7 +63,11 @@ class Metadata:
     @property
     def bad_date(self) -> str:
         """The date of publication as it is written, if none can be read."""
-        written = [] if self.dates else [*self._published, self.post.created if self.post else ""]
+        if self.dates:
+            return ""
+        written = [*self._published, self.post.created if self.post else ""]
+        if self.is_article and not self.weak_dates:
+            written.append(own_time(self.document))
         return next((text for text in written if text and not is_year_one(text)), "")
 
     @property
@@ -78,12 +81,19 @@ class Metadata:
         return self._read([*self._stated("dateCreated"), own_time(self.document)])
 
     @property
-    def page_dates(self) -> list[date]:
-        """Those that the JSON-LD gives to a WebPage, which need not be an article."""
-        pages = (node for node in self.document.json_ld.nodes if "WebPage" in as_list(node.get("@type")))
-        return self._read(text_of(node.get("datePublished")) for node in pages)
+    def doubtful_dates(self) -> list[date]:
+        """Those that may be the page's own, but are too unsure to list it by. They only earn it a line."""
+        document = self.document
+        nodes = (node for node in document.json_ld.nodes if not _names_a_neighbour(_url_of(node), document))
+        texts = [text_of(node.get("datePublished")) for node in nodes]
+        # Hugo's own template writes microdata that belongs to no item.
+        texts += (tag.attrs.sget("content") for tag in document.tree.css('head > [itemprop="datePublished"]'))
+        if self.is_article:
+            _, times = times_in_story(document)
+            texts += (time.attrs.sget("datetime") for time in times)
+        return self._read(texts)
 
-    @property
+    @cached_property
     def is_article(self) -> bool:
         """Whether the page says that it is one."""
         items = (node for h1, _ in h1s(self.document) for node in ancestors(h1) if _is_article(node))
@@ -121,7 +131,7 @@ class Metadata:
 
     def _stated(self, key: str, meta_name: str = "") -> list[str]:
         """A property's text in the JSON-LD, in a meta tag, and in the microdata."""
-        texts = [text_of(self._article.get(key)), *self.document.meta(meta_name)[:1]]
+        texts = [text_of(self._article.get(key)), *self.document.meta(meta_name, "og:" + meta_name)[:1]]
         for tag in _properties(self._item, f'[itemprop~="{key}" i]')[:1] if self._item else ():
             texts.append(clean(tag.attrs.sget("datetime") or tag.attrs.sget("content") or tag.text()))
         return texts
@@ -158,7 +168,7 @@ def _own_node(articles: list[Node], document: Document, headings: list[str], tit
     just_one = all(headline.startswith(shortest) for headline in headlines)
 
     def is_own(node: Node) -> bool:
-        url = text_of(node.get("url") or node.get("mainEntityOfPage") or node.get("@id"), "@id")
+        url = _url_of(node)
         if url and not document.is_elsewhere(url):
             return True
         headline = letters(_headline(node, headings))
@@ -171,10 +181,13 @@ def _own_node(articles: list[Node], document: Document, headings: list[str], tit
     return max(filter(is_own, articles), key=lambda node: "datePublished" in node, default={})
 
 
+def _url_of(node: Node) -> str:
+    return text_of(node.get("url") or node.get("mainEntityOfPage") or node.get("@id"), "@id")
+
+
 def _names_a_neighbour(reference: str, document: Document) -> bool:
     """Whether it is another page of the site. Themes also put the home page or a placeholder here."""
-    urls = document.resolve([reference]) if "/" in reference else []
-    return any(host_of(url) == host_of(document.url) for url in urls) and not document.is_above(reference)
+    return "/" in reference and document.is_neighbour(reference) and not document.is_above(reference)
 
 
 def _headline(node: Node, shown: list[str]) -> str:

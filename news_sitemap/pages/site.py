@@ -53,7 +53,8 @@ _NEVER_NEWS = {
 }
 _FEED_LINKS = 'link[rel~="alternate" i]:is([type*="rss" i], [type*="atom" i])'
 # The dates in a feed of comments, of updates, or of tag pages are no dates of publication.
-_NOT_OF_STORIES = rf"(?i)(?:^|[/_.-])(?:comments?|updated)(?:$|[/_.-])|^(?:{_TAXONOMY})/[^/]*$"
+# A newspaper's folder `comment/` holds its opinion pieces.
+_NOT_OF_STORIES = rf"(?i)(?:^|[/_.-])(?:comments|comment(?!/)|updated)(?:$|[/_.-])|^(?:{_TAXONOMY})/[^/]*$"
 # The home page is read before the site's address is known. This stands in for it, under a reserved name.
 UNKNOWN_ROOT = "https://unknown.invalid/"
 _MAX_TRIES = 100

@@ -81,6 +81,7 @@ def elements(chunks: Iterable[bytes], holders: tuple[str, ...], *, blanks: bool)
     is dropped after its turn. It is quicker without `blanks`, the white space between two tags.
     """
     # huge_tree lifts libxml2's 10 MB limit on text, since the protocol allows 50 MB. We set our own limits.
+    # Do not add `collect_ids=False`: it makes libxml2 load the DTD that a file names.
     parser = etree.XMLPullParser(
         events=("start",),
         tag=[f"{{*}}{name}" for name in holders],
@@ -90,7 +91,6 @@ def elements(chunks: Iterable[bytes], holders: tuple[str, ...], *, blanks: bool)
         remove_blank_text=not blanks,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
     )
     holder, open_tags = None, 0
     try:

@@ -17,7 +17,7 @@ from ..pages.robots import RobotsTxt, forbids_indexing, says_noindex
 from ..values.dates import BadDate, Published, Window, duration, lacks_offset, published, read_date
 from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import headline, publication_name
-from ..values.languages import language_code
+from ..values.languages import is_language, language_code
 from ..values.protocol import MAX_URL_LENGTH
 from ..values.urls import (
     absolute_url,
@@ -171,13 +171,9 @@ def correction(article: Article, context: Context) -> Published | None:
 def _page_language(candidate: Candidate, eligible: Eligible, context: Context) -> str:
     """The page's `<html lang>`, for a site that has no usable language of its own."""
     language = eligible.page.language if eligible.page else ""
-    if context.language_problem:
-        try:
-            language_code(language)
-        except BadValue:
-            fix = f"correct it, or set {context.site.setting_name('language')}"
-            problem = f"the site's language cannot be used ({fix}): {context.language_problem}"
-            raise NewsSitemapError(problem) from None
+    if context.language_problem and not is_language(language):
+        fix = f"correct it, or set {context.site.setting_name('language')}"
+        raise NewsSitemapError(f"the site's language cannot be used ({fix}): {context.language_problem}")
     if not language:
         raise _unstated(candidate, "language", "language", context)
     return language

@@ -32,6 +32,10 @@ def language_tag(value: object) -> str:
     return unquoted(value).partition(".")[0].partition("@")[0].replace("_", "-").lower()
 
 
+def is_language(text: str) -> bool:
+    return bool(_code(language_tag(text)))
+
+
 def language_code(value: object) -> str:
     """The bare ISO 639 code, such as `pt` for `pt-BR`. Chinese is `zh-cn` or `zh-tw`, by its script."""
     tag = language_tag(value)

@@ -8,6 +8,7 @@ import pytest
 from news_sitemap.pages.feeds import Feed, Item, read_feed, read_feed_date
 from news_sitemap.pages.site import never_news
 from news_sitemap.pages.xml_stream import BadXml
+from news_sitemap.values.errors import BadValue
 
 RSS = """<?xml version="1.0" encoding="{}"?>
 <rss xmlns:a="http://www.w3.org/2005/Atom" xmlns:m="http://search.yahoo.com/mrss/"><channel>
@@ -28,6 +29,7 @@ RSS = """<?xml version="1.0" encoding="{}"?>
             RSS.format("utf-8").replace("<rss ", '<rss xmlns="http://backend.userland.com/rss2" ').encode(),
             id="a namespace of its own",
         ),
+        pytest.param(RSS.format("utf-8").replace("pubDate", "pubdate").encode(), id="lower case"),
         pytest.param(RSS.format("iso-8859-1").encode("latin-1"), id="Latin-1"),
         pytest.param(RSS.format("utf-16").encode("utf-16"), id="UTF-16"),
         pytest.param(RSS.format("utf-8").replace("é ", "&eacute;&nbsp;").encode(), id="HTML's entities"),
@@ -149,3 +151,15 @@ def test_an_abbreviation_of_the_sites_zone_means_that_zone(zone, hours):
         read_feed_date("Mon, 15 Jun 2026 16:00:00 CST", ZoneInfo(zone)).utcoffset().total_seconds()
         == hours * 3600
     )
+
+
+def test_the_abbreviation_of_another_zone_is_not_read_in_the_sites():
+    with pytest.raises(BadValue, match="names the zone JST"):
+        read_feed_date("Mon, 15 Jun 2026 16:00:00 JST", ZoneInfo("America/New_York"))
+
+
+def test_a_dtd_that_a_feed_names_is_not_opened(tmp_path):
+    (dtd := tmp_path / "rss.dtd").write_text("This would be a syntax error.")
+    for address in (dtd.as_uri(), "http://dtd.example/rss-0.91.dtd"):
+        data = RSS.format("utf-8").replace("<rss ", f'<!DOCTYPE rss PUBLIC "-//RSS" "{address}"><rss ')
+        assert read_feed([data.encode()]).title == "Diário"

@@ -45,6 +45,8 @@ ARTICLES = {
     ),
     "microdata with no type": meta("og:type", "article") + UNTYPED,
     "microdata with a prefix": item().replace("http://schema.org/", "schema:"),
+    "a WebPage's main entity": script({"@type": "WebPage", "mainEntity": STORY}),
+    "og: before the name": meta("og:article:published_time", DATE),
     "capitals and no quotes": f"<META CONTENT={DATE} NAME=article:published_time>",
 }
 NOT_ARTICLES = {
@@ -100,6 +102,12 @@ DATES = {
         "2026-06-15T07:00:00+00:00",
     ),
     "an offset, and UTC in the feed": (DATE, "", "2026-06-15T09:00:00Z", DATE),
+    "no offset, and the same clock time as UTC in the feed": (
+        "2026-06-15 09:00",
+        "",
+        "2026-06-15T09:00:00Z",
+        "2026-06-15T09:00:00+09:00",
+    ),
     "in words": ("June 15, 2026 09:00", "", "", "2026-06-15T09:00:00+09:00"),
     "the feed is more precise": ("2026-06-15", "", DATE, DATE),
     "the feed is over a day earlier": (DATE, "", "2026-06-14T05:00:00Z", "2026-06-14T05:00:00+00:00"),
@@ -140,6 +148,7 @@ OWN_TIMES = {
     "after a script that looks like a list": f"<script>i<old.length</script><article>{HEAD}{TIME}</article>",
     "after a menu that is left open": f"<nav><ul><li>Home</nav><main>{HEAD}{TIME}</main>",
     "in a main that is left open": f"<main>{HEAD}{TIME}</body>",
+    "in a post about a link": f'<article><h1><a href="https://wire.example/">Ferry</a></h1>{TIME}</article>',
     "in words": f"<article>{HEAD}{shown('June 15, 2026 09:00 +0200')}</article>",
     "dateCreated": script({"@type": "Article", "dateCreated": DATE}) + HEAD,
 }
@@ -152,6 +161,9 @@ OTHER_TIMES = {
     "in one of several stories": f"<article>{HEAD}{TIME}</article>" * 2,
     "in teasers": f"<main>{HEAD}" + f"<div><article>{TIME}</article></div>" * 2,
     "in a lone teaser": f'<main>{HEAD}<article><h2><a href="/b/">Fair</a></h2>{TIME}</article></main>',
+}
+# Such a time is too unsure to list the page by, but the page may be a story.
+DOUBTFUL_TIMES = {
     "of an update": f"<main>{HEAD}<footer><p>Last updated: {TIME}</p></footer></main>",
     "of a labelled update": f"<main>{HEAD}<div><b>Updated</b> {TIME}</div></main>",
     "in rows": f"<main>{HEAD}<div>{TIME}</div><div>{shown(OLD)}</div><div>{shown('2020-01-01')}</div></main>",
@@ -171,11 +183,48 @@ def test_a_time_that_is_not_the_pages_own(tmp_path, body):
     assert (built.locs, "a.html" in built.log) == (["b.html"], False)
 
 
+@cases("body", DOUBTFUL_TIMES)
+def test_a_doubtful_time_earns_an_article_only_a_line(tmp_path, body):
+    files = {"a.html": page(meta("og:type", "article"), body), "b.html": page(dated())}
+    built = with_no_flags(tmp_path, files, "--site-url", URL)
+    assert (built.locs, built.verdicts["a"], f"the page gives {DATE}" in built.log) == (
+        ["b.html"],
+        "undated",
+        True,
+    )
+
+
+def test_an_own_time_with_two_readings_is_a_warning(tmp_path):
+    html = page(meta("og:type", "article"), f"<article>{HEAD}{shown('06/12/2026')}</article>")
+    assert "write the year first" in build_one(tmp_path, html).log
+
+
+@pytest.mark.parametrize(
+    ("own", "updated", "written"),
+    [
+        ("2026-06-14T09:00:00Z", "2026-06-15T08:00:00+01:00", "2026-06-14T09:00:00+00:00"),
+        ("2026-06-14T09:00:00Z", "2026-06-14T09:00:00-03:00", "2026-06-14T09:00:00-03:00"),
+    ],
+)
+def test_a_later_update_does_not_replace_the_pages_own_time(tmp_path, own, updated, written):
+    html = page("", f"<article>{HEAD}{shown(own)}</article>")
+    files = {"a.html": html, "atom.xml": atom("a.html", f"<updated>{updated}</updated>")}
+    assert build_site(tmp_path, files).field("date") == {"a.html": written}
+
+
 STORY_WITH_TIME = f"<article>{HEAD}{TIME}</article>"
 # The page, its date in the feed, and words of the line that it gets.
 LEFT_OUT = {
     "the feed lacks it": (page("", STORY_WITH_TIME), None, "undated (no feed dates it"),
-    "it is only a WebPage": (page(script(STORY | {"@type": "WebPage"})), None, f"its JSON-LD gives {DATE}"),
+    "it is only a WebPage": (page(script(STORY | {"@type": "WebPage"})), None, f"the page gives {DATE}"),
+    "it is a Review": (page(script(STORY | {"@type": "Review"})), None, f"the page gives {DATE}"),
+    "it is described in two ways": (
+        page(script([STORY | {"headline": "One"}, OTHER])),
+        None,
+        "the page gives",
+    ),
+    "Hugo's microdata": (page(f'<meta itemprop="datePublished" content="{DATE}">'), None, "the page gives"),
+    "it lists another story": (page(script(OTHER | {"url": URL + "b.html"})), None, None),
     "its JSON-LD is broken": (page(script(STORY).replace("}", ",}")), None, "not valid JSON"),
     "the page gives an edit": (
         page(dated()),

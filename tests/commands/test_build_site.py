@@ -172,11 +172,31 @@ def test_many_dates_that_cannot_be_read_are_counted(tmp_path):
     "feed",
     {
         "a permalink": rss("https://wire.example/x").replace("</item>", f"<guid>{URL}a/</guid></item>"),
+        "a translation first": atom('/b/" hreflang="pt', f'<link href="/a/"/><published>{DATE}</published>'),
+        "a copy first": atom("/b/", f'<link href="/a/"/><id>/a/</id><published>{DATE}</published>'),
         "a second format": atom("/a.md", f'<link type="text/html" href="/a/"/><published>{DATE}</published>'),
     },
 )
 def test_the_link_that_leads_to_a_page_counts(tmp_path, feed):
-    assert build_site(tmp_path, STORY_PAGE | {"a.md": "# Ferry", "feed.xml": feed}).locs == ["a/"]
+    files = {"a.md": "# Ferry", "b/index.html": page(), "feed.xml": feed}
+    assert build_site(tmp_path, STORY_PAGE | files).locs == ["a/"]
+
+
+def test_a_newspapers_comment_section_is_no_feed_of_comments(tmp_path):
+    assert build_site(tmp_path, STORY_PAGE | {"comment/feed.xml": rss("/a/")}).locs == ["a/"]
+
+
+def test_a_feeds_story_at_the_address_of_an_error_page_is_named(tmp_path):
+    built = with_no_flags(tmp_path, STORY_PAGE | {"404/index.html": page(), "feed.xml": rss("/a/", "/404/")})
+    assert "404/index.html: undated (it is an error page; the feed feed.xml lists it)" in built.log
+
+
+@pytest.mark.parametrize(("date", "is_settled"), [(OLD, True), ("2026-06-20T09:00:00Z", False)])
+def test_a_feed_can_show_that_a_story_is_scheduled(tmp_path, date, is_settled):
+    built = with_no_flags(
+        tmp_path, STORY_PAGE | {"feed.xml": rss("/a/", ("/b/", date))}, "--nothing-scheduled"
+    )
+    assert ("up to date until" in built.sitemap.read_text()) == ("'/b/'" not in built.log) == is_settled
 
 
 @pytest.mark.parametrize("link", ["/gone/", "/b/#more", "/no-extension"])
@@ -375,6 +395,7 @@ def test_the_flag_beats_a_language_that_only_repeats_the_home_pages(tmp_path):
     {
         "no name": ("<html lang=en>", "", "--publication-name"),
         "none in its language": ("<html lang=en>", "publication_name: {pt: Gazeta}", "--publication-name"),
+        "an unfilled template": ('<html lang="{{ lang }}">' + meta("og:site_name", "G"), "", "--language"),
         "no language": (meta("og:site_name", "Gazette"), "", "--language"),
     },
 )

@@ -231,6 +231,12 @@ CANNOT_BE_LISTED = {
     "blocked": ({}, {"robots.txt": "User-agent: *\nDisallow: /b"}),
     "in a subsite": ({"link": "/pt/b/"}, {"pt/news-sitemap.xml": sitemap_xml()}),
     "an About page": ({"link": "/about/"}, {"about/index.html": "<h1>About us</h1>"}),
+    "an AMP copy": ({}, {"b/index.html": "<html amp><h1>Fair moves</h1>"}),
+    "a bad language": ({}, {"b/index.html": "<html lang=jp><h1>Fair moves</h1>"}),
+    "not yet due": (
+        {},
+        {"b/index.html": meta("article:published_time", "2026-06-15T15:00+01:00") + "<h1>Fair"},
+    ),
     "a broken feed": ({}, {"feed.xml": "<rss><channel>"}),
 }
 

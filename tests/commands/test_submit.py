@@ -298,3 +298,11 @@ def test_an_engine_that_asks_for_a_long_wait_is_not_asked_again(site, monkeypatc
     outcome = site.submit(**secret)
     assert (outcome.status, len(site.engines.requests)) == (1, 1)
     assert "600 seconds" in one_error(outcome)
+
+
+def test_a_site_that_limits_requests_is_not_called_undeployed(site):
+    with serving(site.folder) as server:
+        site.sitemap = server.url + "news-sitemap.xml"
+        server.answers["/news-sitemap.xml"] = (429, {"Retry-After": "60"})
+        outcome = site.submit(key=KEY)
+    assert (outcome.status, "try again later" in one_error(outcome)) == (1, True)

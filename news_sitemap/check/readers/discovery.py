@@ -185,5 +185,5 @@ def read_news_urls(target: str, timeout: float = 10) -> list[str]:
         urls += [news.loc for news in sitemap.news if news.loc]
     if discovery.failures:
         line, failure = discovery.failures[0]
-        raise NewsSitemapError(f"cannot read {line.loc or line.file}: {failure}")
+        raise Unreadable(f"cannot read {line.loc or line.file}: {failure}", failure.status)
     return list(dict.fromkeys(urls))

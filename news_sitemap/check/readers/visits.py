@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from datetime import date
+from datetime import UTC, datetime
 from functools import cache, lru_cache
 
-from ... import Options
+from ... import Options, Site, plan
+from ...built.command import BuiltPage
 from ...built.dates import instant
 from ...built.folder import Folder
 from ...built.held_back import HeldBack, parent
@@ -18,7 +19,7 @@ from ...pages.feeds import could_be_feed
 from ...pages.files import HOME, Files, is_page
 from ...pages.site import LANGUAGE_FOLDER, UNKNOWN_ROOT, USUAL_FEEDS
 from ...pages.xml_stream import START, is_sitemap
-from ...values.dates import HOUR, end_of, without_time
+from ...values.dates import HOUR
 from ...values.errors import BadValue, NewsSitemapError
 from ...values.protocol import DEFAULT_FILENAME
 from ...values.text import letters
@@ -178,8 +179,11 @@ def _unlisted(
     # Some generators copy an untranslated story into each language, and only one copy should be listed.
     titles = {letters(entry.news.title.text) for entry in entries if entry.news and entry.news.title} - {""}
     paths = [sitemap.path for sitemap in sitemaps]
-    root = site.feeds.roots[-1] if host_of(site.url) == host_of(UNKNOWN_ROOT) else site.url
-    held_back = HeldBack(site)
+    if host_of(site.url) == host_of(UNKNOWN_ROOT):
+        site = BuiltSite(site.files, site.feeds.roots[-1], [], site.options)
+    root, held_back = site.url, HeldBack(site)
+    # The user may have given `build` a name and a language, so a site that states none still counts.
+    described, clock = Site(root, "Any name", "en"), datetime.fromtimestamp(now, UTC)
 
     @cache
     def has_other_sitemap(folder: str) -> bool:
@@ -198,10 +202,7 @@ def _unlisted(
         is_in_scope = any(path_of(url).startswith(folder_of(path)) for path in paths)
         if is_listed or not is_in_scope or (slash and has_other_sitemap(top)):
             continue
-        for story in site.stories([page]):
-            if not story.facts.headline or held_back.reason(story) or held_back.original(story):
-                continue
-            if isinstance(story.published, date) and end_of(without_time(story.published)) > now - _FRESH:
-                feed = site.files.url(entry.file.source, root).removeprefix(origin_of(UNKNOWN_ROOT))
-                with suppress(BadValue):
-                    yield Unlisted(feed, age, ArticlePage(source, url, "", now))
+        if any(each.news for each in plan([BuiltPage(page, site, held_back)], described, now=clock).entries):
+            feed = site.files.url(entry.file.source, root).removeprefix(origin_of(UNKNOWN_ROOT))
+            with suppress(BadValue):
+                yield Unlisted(feed, age, ArticlePage(source, url, "", now))
