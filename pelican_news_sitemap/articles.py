@@ -58,13 +58,13 @@ class PelicanArticle(FrontMatterCandidate):
         # `content.date` would not do: its zone can be an old cache's, and a plugin can take it from git.
         if not dates.may_be_default(content):
             self.days = dates.possible_days(content.metadata.get("date"), edition.today, options.date_format)
+        # Where Pelican's reader stops part of the way, the rest of the header opens the text.
+        text = content._content or ""
+        is_in_text = not _OPENS_WITH_PROSE.match(text) and "googlebot" in text[:2048].lower()
+        self._has_news_rule = is_in_text or not _NEWS_RULE_KEYS.isdisjoint(content.metadata)
 
     def may_ask_for_a_tag(self) -> bool:
-        if not self.content.metadata.keys().isdisjoint(_NEWS_RULE_KEYS):
-            return True
-        # Where Pelican's reader stops part of the way, the rest of the header opens the text.
-        text = self.content._content or ""
-        return not _OPENS_WITH_PROSE.match(text) and "googlebot" in text[:2048].lower()
+        return self._has_news_rule
 
     def read_front_matter(self) -> FrontMatter:
         metadata = self.content.metadata

@@ -13,6 +13,7 @@ from pelican.log import console
 
 from news_sitemap import NewsSitemapError, Options, Site
 from news_sitemap.adapter import printable, require_options, run
+from news_sitemap.adapter.running import pausing_garbage_collection
 
 from .articles import candidates, misread_schedules
 from .edition import Edition
@@ -68,7 +69,7 @@ def _write(pelican: Any) -> None:
     if not editions or (main := editions[0]).settings is not settings:
         return  # This is a subsite. The main site finishes last, and writes the one sitemap.
     _editions.clear()
-    with _showable_errors():
+    with _showable_errors(), pausing_garbage_collection():
         options = _options(settings)
         site = Site(
             url=settings["SITEURL"],

@@ -1,8 +1,9 @@
 """One whole build: reads the clock and the environment, plans, writes, and returns what to tell the user."""
 
+import gc
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -15,6 +16,21 @@ from ..select.planning import plan
 from ..values.errors import BadValue, NewsSitemapError
 from ..values.text import as_boolean, quoted
 from ..values.urls import site_root
+
+
+@contextmanager
+def pausing_garbage_collection() -> Iterator[None]:
+    """A candidate for each article can set off a search of the generator's whole heap, which finds nothing.
+
+    On a Pelican site of 8,000 articles, that one search costs more than all the rest of our work.
+    """
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def run(articles: Iterable[Article | Candidate], site: Site, options: Options) -> Report:

@@ -42,6 +42,7 @@ class Context:
         self.site, self.options = site, options
         self.window = Window(now.timestamp(), options.max_age_hours)
         self.lead_images = LeadImages(site, candidates)
+        self.pages_without_our_tags: set[str] = set()  # Of those that have been read.
         self.zone = options.zone or site.timezone
         # If the setting is not a language, as Material's `custom` is not, each page's own language serves.
         self.language, self.language_problem = options.language or site.language, ""
@@ -218,6 +219,8 @@ def _eligibility(
             # Most builds need only the page's rules, and most pages have none, so they are not parsed.
             in_detail = file or context.options.images or not context.language
             file = file or PageFile(article.file, url)
+            if file.own is file.on_disk:
+                context.pages_without_our_tags.add(article.file)
             page = file.head.page() if in_detail else read_rules(file.own, url)
     except BadValue as error:
         was_read, was_built = False, os.path.isfile(article.file)

@@ -44,10 +44,9 @@ def markup(
 
     The pages are read one by one, as they are asked for, so that the archive is never all in memory.
     """
-    has_website = context.options.structured_data and context.root_folder
-    home = os.path.normpath(f"{context.root_folder}/index.html") if has_website else ""
-    # A listed page is read even by default, because it may still have a `noindex` of ours.
-    others = (each for each in candidates if context.options.structured_data or each.may_ask_for_a_tag())
+    wants_all = context.options.structured_data
+    home = os.path.normpath(f"{context.root_folder}/index.html") if wants_all and context.root_folder else ""
+    others = candidates if wants_all else [each for each in candidates if each.may_ask_for_a_tag()]
     done = set()
     # Where two sources claim one page, the one that is listed comes first.
     for candidate in [*listed, *others]:
@@ -56,6 +55,9 @@ def markup(
         if not article.file or (path := os.path.normpath(article.file)) in done:
             continue
         done.add(path)
+        # By default, a listed page is read again only if it has a tag of ours to lose.
+        if not (wants_all or article.robots) and article.file in context.pages_without_our_tags:
+            continue
         with suppress(BadValue):  # The page is missing or past a limit. If it is fresh, its verdict says so.
             page = PageFile(path, absolute_url(article.url, context.site.url) or context.site.url)
             # An advertisement or an encrypted page must never be called news.
@@ -64,7 +66,7 @@ def markup(
             if path == home:
                 nodes += _website_nodes(page, context)
             is_published = bool(article.published) and not candidate.draft
-            previews = context.options.structured_data and is_published and _lacks_preview_rule(article, page)
+            previews = wants_all and is_published and _lacks_preview_rule(article, page)
             yield Markup(candidate.source, page, nodes, previews, _lacks_news_noindex(article, page))
     if home and home not in done:
         with suppress(BadValue):

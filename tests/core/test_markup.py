@@ -208,14 +208,16 @@ def test_an_authors_name_is_plain_text_with_no_address(tmp_path, written):
     assert node["author"] == [{"@type": "Person", "name": "Ana O'Neil"}]
 
 
-@pytest.mark.parametrize(("structured_data", "names"), [(False, ["asks"]), (True, ["asks", "old"])])
+@pytest.mark.parametrize(
+    ("structured_data", "names"), [(False, ["fresh", "asks"]), (True, ["fresh", "fresh", "asks", "old"])]
+)
 def test_the_archives_pages_are_read_once_and_only_if_they_need_a_tag(
     tmp_path, monkeypatch, structured_data, names
 ):
-    rules = {"asks": [("googlebot-news", "noindex")], "old": []}
+    rules = {"asks": [("googlebot-news", "noindex")], "old": [], "fresh": []}
+    dates = {"asks": date(2020, 1, 1), "old": date(2020, 1, 1), "fresh": NOW}
     articles = [
-        Article(name, "A", date(2020, 1, 1), page=put(tmp_path / name, PAGE), robots=rules[name])
-        for name in rules
+        Article(name, "A", dates[name], page=put(tmp_path / name, PAGE), robots=rules[name]) for name in rules
     ]
     options = Options(structured_data=structured_data, keep_expired="never")
     opened, real_open = [], open

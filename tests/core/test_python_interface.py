@@ -1,6 +1,7 @@
 """`plan` and `write`, called as a program calls them."""
 
 import dataclasses
+import gc
 import math
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
@@ -10,6 +11,7 @@ from helpers import URL, entries, put, snapshot
 
 from news_sitemap import Article, NewsSitemapError, Options, Report, Site, Verdict, plan, write
 from news_sitemap.adapter import Candidate, require_options
+from news_sitemap.adapter.running import pausing_garbage_collection
 from news_sitemap.output.sitemap import up_to_date_until
 
 NOW = datetime(2026, 6, 15, 12, tzinfo=UTC)
@@ -204,3 +206,10 @@ def test_a_candidate_may_be_a_dataclass(tmp_path, keep_expired):
         write(result := plan(given, site, options, now=NOW))
         assert [each.verdict for each in result.verdicts] == verdicts
     assert [entry.loc for entry in result.entries] == [URL + "old/"]
+
+
+def test_garbage_collection_is_back_on_after_an_error():
+    with pytest.raises(NewsSitemapError), pausing_garbage_collection():  # noqa: PT012
+        assert not gc.isenabled()
+        raise NewsSitemapError
+    assert gc.isenabled()
