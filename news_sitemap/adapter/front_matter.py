@@ -180,7 +180,7 @@ def _bad_value(front_matter: FrontMatter) -> str:
     for key in ("news_sitemap", "draft", "noindex"):
         if (value := front_matter.get(key)) is not None and front_matter.flag(key) is None:
             return f"{key}: {quoted(value)} is not a boolean; write true or false"
-    if word := unknown_rule(front_matter.rules("googlebot-news")):
+    if (rules := front_matter.rules("googlebot-news")) and (word := unknown_rule(rules)):
         return f"googlebot-news: {quoted(word)} is no rule; write noindex to keep it out of Google News"
     return ""
 

@@ -255,7 +255,7 @@ def _spelling(url: str, page: Page | None, file: PageFile | None, context: Conte
         if same_page(_in_preview(canonical, context), url):
             return origin_of(url) + canonical.removeprefix(origin_of(canonical))
     address, mark, query = url.partition("?")
-    if file and not address.endswith("/"):
+    if file and file.path.endswith(("index.html", "index.htm")) and not address.endswith("/"):
         last_step = decode_path(address.rpartition("/")[2])
         # Servers redirect `/ferry` to `/ferry/` if the page is `ferry/index.html`.
         if Path(file.path).parts[-2:] in ((last_step, "index.html"), (last_step, "index.htm")):
