@@ -112,18 +112,33 @@ def build(root, count, fresh=40, padding=0):
     )
 
 
-def zensical(root, count, with_peer=True):
+def zensical_build(root):
     """Zensical starts with no cache, as it does in a workflow."""
-    inputs.material_site(root, count, rss=False)
-    generate = partial(process, "Build finished", ZENSICAL, "build", "--clean", cwd=root)
-    if not with_peer:
-        generate()
+    return process("Build finished", ZENSICAL, "build", "--clean", cwd=root)
 
-    def measure(memory=False):
-        peer = with_peer and generate()[memory]
-        return process(" 40 listed", COMMAND, "build", cwd=root)[memory], peer
+
+def zensical(root, count):
+    inputs.material_site(root, count, rss=False)
+
+    def measure():
+        peer, _ = zensical_build(root)
+        ours, _ = process(" 40 listed", COMMAND, "build", cwd=root)
+        return ours, peer
 
     return measure
+
+
+def zensical_archive(root, count, built=200):
+    """Zensical needs over 9 GB for 20,000 posts. So it builds the newest, and the rest get a copied page."""
+    inputs.material_site(root, built, rss=False)
+    zensical_build(root)
+    inputs.material_site(root, count, rss=False)
+    [page] = (root / "site/blog").glob("2*/*/*/s0/index.html")
+    for number in range(built, count):
+        folder = root / f"site/blog/{inputs.moment(number, 40):%Y/%m/%d}/s{number}"
+        folder.mkdir(parents=True)
+        os.link(page, folder / "index.html")
+    return beside((" 40 listed", COMMAND, "build", root / "site"))
 
 
 def serve(folder):
@@ -241,7 +256,7 @@ GROWTH = [
         for name, work, unit, size in (
             ("`build`, 1,000 pages dated only in 21 feeds", build_from_feeds, "count", 1000),
             ("`check --pages`, 500 pages over HTTP", pages_over_http, "count", 500),
-            ("`build` after Zensical, 2,000 posts", partial(zensical, with_peer=False), "count", 2000),
+            ("`build` after Zensical, 2,000 posts", zensical_archive, "count", 2000),
             ("Pelican, 200, all fresh, `images`", with_pictures, "count", 200),
             ("`up-to-date`, 500 stories", up_to_date, "count", 500),
             ("`init`, on a site of 200 articles", init, "count", 200),
