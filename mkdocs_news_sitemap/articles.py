@@ -18,7 +18,6 @@ from news_sitemap import Options, Verdict
 from news_sitemap.adapter import FrontMatter, LeftOut, Recovered, is_stamped_utc, recover_front_matter
 from news_sitemap.mkdocs_site.blog import SCHEDULED
 from news_sitemap.mkdocs_site.stories import EXCLUDED, BuiltPage, Story, dates_in
-from news_sitemap.pages.robots import says_noindex
 
 from . import static_i18n
 from .edition import Edition, is_listing
@@ -29,12 +28,13 @@ _STATED_UTC = r":\d\d(?:\.\d*)?\s*(?:Z|[+-]00?\b|[+-]0000)"
 def candidates(editions: list[Edition], options: Options) -> Iterator["MkDocsArticle"]:
     for edition in editions:
         for file in edition.files:
-            if file.is_documentation_page() and (not is_listing(file.page) or _asks_for_noindex(file.page)):
+            if file.is_documentation_page() and _needs_a_verdict(file.page):
                 yield MkDocsArticle(file, edition, options)
 
 
-def _asks_for_noindex(page: Any) -> bool:
-    return says_noindex(FrontMatter(page.meta).rules("googlebot-news"))
+def _needs_a_verdict(page: Any) -> bool:
+    """A listing of the blog is never news, but it must still get a `noindex` that it asks for."""
+    return not is_listing(page) or FrontMatter(page.meta).asks_for_news_noindex()
 
 
 class MkDocsArticle(Story):

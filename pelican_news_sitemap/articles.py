@@ -104,9 +104,10 @@ class PelicanArticle(FrontMatterCandidate):
 
     def _undated(self, detail: str) -> Article | LeftOut:
         """It is no news, but its page must still get the tag that it asks for."""
-        reason, (_, file) = self.undated(detail), self._edition.address(self.content)
+        reason = self.undated(detail)
         if not self.front_matter.rules("googlebot-news"):
             return reason
+        _, file = self._edition.address(self.content)
         page = f"{self._edition.folder}/{file}"
         return self.describe(title_html="", url=file, published="", page=page, left_out=[reason])
 
@@ -128,7 +129,7 @@ class PelicanArticle(FrontMatterCandidate):
         """The article's URL and page, or the reason why that URL does not lead to its page."""
         edition = self._edition
         link, file = edition.address(self.content)
-        if self.draft:
+        if self.content.status == "draft":
             file = edition.page_left_behind(self.content) or file
         # Nothing links to a draft, so only its file tells where it can be read.
         url, served = page_address("" if self.draft else link, file, edition.url)

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from ..model.article import Article, Candidate, LeftOut, Verdict
-from ..pages.robots import CRAWLERS, unknown_rule
+from ..pages.robots import CRAWLERS, says_noindex, unknown_rule
 from ..values.errors import BadValue
 from ..values.headlines import title_text
 from ..values.text import as_boolean, as_list, is_scalar, quoted, split_list, unquoted
@@ -87,6 +87,9 @@ class FrontMatter:
         mappings = (each for each in as_list(value) if isinstance(each, Mapping))
         with_values = [f"{name}:{as_text(given)}" for each in mappings for name, given in each.items()]
         return re.sub(r"(?i)\bno[-_ ](?=[a-z])", "no", ", ".join(self.texts(crawler) + with_values))
+
+    def asks_for_news_noindex(self) -> bool:
+        return says_noindex(self.rules("googlebot-news"))
 
 
 @lru_cache(maxsize=512)

@@ -84,8 +84,8 @@ class BuiltPage(Candidate):
         facts = story.facts
         given = dict.fromkeys(facts.dates + facts.weak_dates, "the page")
         if isinstance(story, Undated):
-            # In JSON-LD that cannot be read, only the glance has seen the date.
-            given |= dict.fromkeys(self.days if facts.has_broken_json_ld else (), "its JSON-LD")
+            if facts.has_broken_json_ld:  # Then only the glance has seen the date.
+                given |= dict.fromkeys(self.days, "its JSON-LD")
             given |= dict.fromkeys(facts.doubtful_dates, "the page")
         given |= {value: where for value, where in self._in_feeds().items() if value not in given}
         instead = ""
@@ -113,7 +113,7 @@ def write_sitemap(site: BuiltSite, folder: Path, nothing_scheduled: bool) -> Rep
         setting_names=_SETTING_NAMES,
     )
     notes, warnings = run([BuiltPage(source, site, held_back) for source in pages], described, site.options)
-    # Such a story's page may be there under another address, and then nothing else would name it.
+    # The page of a dead link may be there under another address, and then nothing else would name it.
     fresh = [quoted(link) for when, link in unbuilt if now - when <= site.options.max_age_hours * HOUR]
     if links := some_of(list(dict.fromkeys(fresh)), _MAX_LISTED):
         notes.insert(0, f"fresh links in feeds lead to no HTML page, or to a part of one: {links}")

@@ -70,7 +70,7 @@ def _page_or_feed(in_page: date, in_feed: date, has_zone: bool) -> date:
     if _precision(in_page) is _Precision.UTC and _precision(in_feed) >= _Precision.NO_OFFSET:
         return in_feed  # Many themes mark a local time as UTC.
     if has_zone and lacks_offset(in_page) and is_stamped_utc(in_feed) and _same_minute(in_feed, in_page):
-        return in_page  # So do many feeds.
+        return in_page  # The feed has marked the same local time as UTC.
     return most_precise([in_page, in_feed])
 
 

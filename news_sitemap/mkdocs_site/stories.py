@@ -12,7 +12,6 @@ from ..adapter.running import run
 from ..model.article import Article, Author, LeftOut, Site, Verdict
 from ..model.options import Options
 from ..output.report import Report
-from ..pages.robots import says_noindex
 from ..values.dates import written_day
 from ..values.headlines import title_text
 from ..values.html import first_heading
@@ -63,7 +62,7 @@ class Story(FrontMatterCandidate):
         """Notes the little that the core needs to know of every source, however old it is."""
         published, _ = map(self._as_date, dates_in(front_matter, self.options.date_key))
         self.is_dated = published is not None
-        self._says_noindex = says_noindex(front_matter.rules("googlebot-news"))
+        self._says_noindex = front_matter.asks_for_news_noindex()
         if day := written_day(published, self.options.date_format):
             self.days = (day,)
 

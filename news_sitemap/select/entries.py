@@ -42,7 +42,7 @@ class Context:
         self.site, self.options = site, options
         self.window = Window(now.timestamp(), options.max_age_hours)
         self.lead_images = LeadImages(site, candidates)
-        self.pages_without_our_tags: set[str] = set()  # Of those that have been read.
+        self.pages_without_our_tags: set[str] = set()  # Each page is added when it is read.
         self.zone = options.zone or site.timezone
         # If the setting is not a language, as Material's `custom` is not, each page's own language serves.
         self.language, self.language_problem = options.language or site.language, ""
@@ -162,7 +162,7 @@ def _lastmod(article: Article, first: Published, context: Context) -> str | None
 
 
 def correction(article: Article, context: Context) -> Published | None:
-    """Raises `BadDate`."""
+    """The date of the article's last correction, if it states one. Raises `BadDate`."""
     if article.updated is None:
         return None
     zone = article.timezone or context.zone

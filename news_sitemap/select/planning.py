@@ -310,7 +310,7 @@ def _next_change(cases: list[Case], first_expiry: float, context: Context) -> fl
 
 
 def _unused_values(story: Candidate, context: Context) -> Iterator[str]:
-    """Notes about what a listed story states in vain. Its entry is right without these values."""
+    """A note for each value of a listed story that cannot be used. Its entry is right without them."""
     if not isinstance(article := story.article, Article):
         return
     try:
