@@ -1,6 +1,16 @@
+import compileall
+from importlib.util import find_spec
+
 import pytest
 
 pytest.register_assert_rewrite("helpers", "newsrooms")
+
+
+def pytest_configure(config):
+    """The tests' processes write no bytecode, so each would compile our source again if none were there."""
+    if not hasattr(config, "workerinput"):  # Once, and not in each of xdist's workers.
+        for package in ("news_sitemap", "pelican_news_sitemap", "mkdocs_news_sitemap"):
+            compileall.compile_dir(find_spec(package).submodule_search_locations[0], quiet=2)
 
 
 @pytest.fixture(autouse=True)

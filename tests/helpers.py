@@ -9,6 +9,8 @@ from html import escape
 from pathlib import Path
 from xml.etree import ElementTree
 
+from forking import TIMEOUT, can_fork, run_forked
+
 from news_sitemap import Site
 from news_sitemap.adapter import (
     FrontMatter,
@@ -100,16 +102,18 @@ class Outcome:
 
 
 def execute(program, *arguments, cwd=None, sitemap=None, env=None, **popen):
-    done = subprocess.run(
-        [BIN / program, *map(str, arguments)],
-        cwd=cwd,
-        env=os.environ | (env or {}),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        timeout=300,
-        **popen,
-    )
-    return Outcome(done.returncode, done.stdout.decode(errors="replace"), sitemap)
+    """Runs a program in a process of its own, which is forked where that makes no difference.
+
+    To have Python started afresh, set TEST_REAL_PROCESSES=1 in `env`, or for the whole run of the tests.
+    """
+    argv, added = [BIN / program, *map(str, arguments)], env or {}
+    if not popen and can_fork(program, added):
+        status, output = run_forked(argv, cwd, os.environ | added)
+    else:
+        joined = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        done = subprocess.run(argv, cwd=cwd, env=os.environ | added, timeout=TIMEOUT, **joined, **popen)
+        status, output = done.returncode, done.stdout
+    return Outcome(status, output.decode(errors="replace").replace(os.linesep, "\n"), sitemap)
 
 
 def command(*arguments, sitemap=None):

@@ -22,7 +22,8 @@ def test_a_morning_in_the_newsroom(tmp_path, generator):
     site.story("hidden", head='<meta name="googlebot-news" content="noindex">')
     site.story("wire", head='<link rel="canonical" href="https://wire.example/x">')
     sources = snapshot(site.content)
-    built = site.explain(strict=True)
+    # Forked builds share a seed for hashes, so only new processes show that the order of a set has no effect.
+    built = site.explain(strict=True, TEST_REAL_PROCESSES="1")
     assert [(entry["loc"], entry["date"], entry["language"], entry["title"]) for entry in built.entries] == [
         (
             URL + "zh-Hant/" * (generator is Pelican) + "abroad/",
