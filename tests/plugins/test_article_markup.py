@@ -5,12 +5,9 @@ import sys
 
 import pytest
 from helpers import LONG_AGO, TODAY, URL, put, snapshot
-from lxml import html
 from newsrooms import Material, MkDocs, Pelican, both_generators, every_generator, needs
+from page_heads import newsroom, nodes, robots
 
-HEAD = (
-    "<!doctype html><html><head><title>{{ article.title }}</title>{{ article.head }}</head><body>Text</body>"
-)
 GZIP_ALL = """
 import gzip, pathlib
 def on_post_build(config=None):
@@ -20,27 +17,6 @@ def register():
     from pelican import signals
     signals.finalized.connect(on_post_build)
 """
-
-
-def newsroom(generator, root, **options):
-    site = generator(root, **{"structured_data": True, **options})
-    if generator is Pelican:
-        put(root / "theme/templates/article.html", HEAD)
-    return site
-
-
-def nodes(site, path, kind="NewsArticle"):
-    needs("extruct")
-    from extruct import extract
-
-    found = extract((site.output / path / "index.html").read_bytes(), syntaxes=["json-ld"])["json-ld"]
-    return [node for node in found if node["@type"] == kind]
-
-
-def robots(site, path):
-    head = html.parse(site.output / path / "index.html").getroot().head
-    tags = head.xpath('meta[@name="robots" or @name="googlebot-news"]')
-    return [f"{tag.get('name')}: {tag.get('content')}" for tag in tags]
 
 
 def corrected(generator, name, created, updated, **meta):
@@ -262,3 +238,64 @@ def test_an_undated_page_can_keep_itself_out_of_google_news(tmp_path):
     site.story("a", None, **{"googlebot-news": "noindex"})
     assert site.explain(strict=True).verdicts == {"a": "undated"}
     assert (nodes(site, "a"), robots(site, "a")) == ([], ["googlebot-news: noindex"])
+
+
+@both_generators
+def test_schema_type(tmp_path, generator):
+    site = newsroom(generator, tmp_path)
+    kinds = {"a": "OpinionNewsArticle", "b": "satirical article", "c": "false", "d": "OpinionArticle"}
+    for name, kind in kinds.items():
+        site.story(name, schema_type=kind)
+    site.story("old", LONG_AGO, schema_type="Event")
+    built = site.build(strict=True)
+    assert len(built.locs) == 4
+    assert nodes(site, "a", "OpinionNewsArticle") and nodes(site, "b", "SatiricalArticle")  # noqa: PT018
+    assert ["ld+json" in (site.output / name / "index.html").read_text() for name in ("c", "d", "old")] == [
+        False
+    ] * 3
+    [note] = [line for line in built.log.splitlines() if ": schema_type" in line]
+    assert "d.md" in note
+    assert "did you mean 'OpinionNewsArticle'" in note
+
+
+@pytest.mark.parametrize(("organizations", "kinds"), [(None, "OPP"), ([], "PPP"), (["agência MAR"], "POP")])
+@both_generators
+def test_people_and_organizations(tmp_path, generator, organizations, kinds):
+    site = newsroom(generator, tmp_path, organizations=organizations)
+    site.story("a", authors="Gazette, Agência Mar, Ana Lima <ana@gazette.example>")
+    site.build()
+    found = nodes(site, "a")[0]["author"]
+    assert [each["name"] for each in found] == ["Gazette", "Agência Mar", "Ana Lima"]
+    assert "".join(each["@type"][0] for each in found) == kinds
+
+
+def test_an_author_that_is_stated_to_be_an_organization(tmp_path):
+    site = newsroom(MkDocs, tmp_path)
+    site.story("a", authors=[{"name": "Desk", "type": "organization"}])
+    site.story("b", authors="Smith &amp; Sons, Rui")
+    site.build()
+    assert nodes(site, "a")[0]["author"] == [{"@type": "Organization", "name": "Desk"}]
+    assert [each["name"] for each in nodes(site, "b")[0]["author"]] == ["Smith & Sons", "Rui"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "tags"),
+    [
+        ({"robots": "max-image-preview: standard"}, 0),
+        ({"googlebot": {"max-image-preview": "none"}}, 0),
+        ({"max-image-preview": "none"}, 0),
+        ({"robots": "max-image-preview: large"}, 1),
+    ],
+)
+def test_the_authors_rule_about_previews_is_not_contradicted(tmp_path, rule, tags):
+    site = newsroom(MkDocs, tmp_path)
+    site.story("a", **rule)
+    assert (site.build().locs, len(robots(site, "a"))) == (["a/"], tags)
+
+
+def test_an_article_inside_a_webpage_gets_no_second_description(tmp_path):
+    site = newsroom(Pelican, tmp_path)
+    data = '{"@type": "WebPage", "mainEntity": {"@type": "NewsArticle", "headline": "A"}}'
+    site.story("a", head=f'<script type="application/ld+json">{data}</script>')
+    site.build()
+    assert (len(nodes(site, "a", "WebPage")), nodes(site, "a")) == (1, [])

@@ -318,3 +318,23 @@ def test_the_themes_locale_counts_without_babel(site):
     site.theme = {"name": None, "custom_dir": "theme", "locale": "pt_BR"}
     site.story("a")
     assert site.build(PYTHONPATH=str(site.root / "hidden")).field("language") == {"a": "pt"}
+
+
+def test_a_site_with_no_dates_is_told_of_date_key(tmp_path):
+    site = MkDocs(tmp_path)
+    site.story("a", None, published="2026-06-15")
+    built = site.build(strict=True)
+    assert (built.status, "date_key" in built.log) == (0, True)
+    site.story("b", LONG_AGO)
+    assert "date_key" not in site.build().log
+
+
+@pytest.mark.parametrize("generator", [MkDocs, Material])
+def test_updated_beside_the_date(tmp_path, generator):
+    site = generator(tmp_path, zone="Asia/Tokyo")
+    site.story("a", "2026-06-15 09:00:00\nupdated: 2026-06-15 10:00:00")
+    site.story("b", "2026-06-15 09:00:00\nUpdated: 2026-06-15T10:00:00Z")
+    assert site.build().field("lastmod") == {
+        "a": "2026-06-15T10:00:00+09:00",
+        "b": "2026-06-15T10:00:00+00:00",
+    }

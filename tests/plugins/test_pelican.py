@@ -7,6 +7,21 @@ from helpers import LONG_AGO, NOW, TODAY, URL, entries, put, snapshot
 from newsrooms import Pelican, needs
 
 CACHED = {"CACHE_CONTENT": True, "LOAD_CONTENT_CACHE": True, "CONTENT_CACHING_LAYER": "generator"}
+# It keeps only the day of a date, as pelican-myst-reader does with a YAML time.
+DAY_READER = """
+from pelican import signals
+from pelican.readers import BaseReader
+import yaml
+
+class Reader(BaseReader):
+    enabled = True
+    def read(self, path):
+        day = f"{yaml.safe_load(open(path).read().split('---')[1])['date']:%Y-%m-%d}"
+        return "", {"title": path[-4], "date": self.process_metadata("date", day)}
+
+def register():
+    signals.readers_init.connect(lambda readers: readers.reader_classes.update(md=Reader), weak=False)
+"""
 
 
 @pytest.fixture
@@ -356,3 +371,51 @@ def test_two_builds_into_one_folder_keep_both_lines_in_the_users_robots_txt(site
         site.build(strict=True)
     lines = (site.output / "robots.txt").read_text().splitlines()
     assert sorted(lines[::2]) == ["Disallow: /x", f"Sitemap: {URL}en.xml", f"Sitemap: {URL}pt.xml"]
+
+
+@pytest.fixture
+def day_reader(tmp_path):
+    site = Pelican(tmp_path)
+    put(tmp_path / "day_reader.py", DAY_READER)
+    site.settings |= {"PLUGIN_PATHS": ["."], "PLUGINS": ["day_reader", "news_sitemap"]}
+    return site
+
+
+def test_a_time_that_the_reader_dropped_still_decides(day_reader):
+    day_reader.add("a.md", "---\ndate: 2026-06-13 23:30:00 # Late edition\n---\n")
+    day_reader.add("b.md", "---\ndate: 2026-06-15T01:00:00-03:00\n---\n")
+    day_reader.add("c.md", "---\ndate: 2026-06-15 18:00:00\n---\n")
+    assert day_reader.build().field("date") == {
+        "a": "2026-06-13T23:30:00+00:00",
+        "b": "2026-06-15T01:00:00-03:00",
+    }
+
+
+def test_a_dropped_time_that_would_break_an_embargo(day_reader):
+    day_reader.settings["WITH_FUTURE_DATES"] = False
+    day_reader.add("a.md", "---\ndate: 2099-06-15 18:00:00\n---\n")
+    assert "put its date in quotes" in day_reader.build().warnings
+
+
+def test_a_page_in_a_folder_is_listed_with_its_slash(tmp_path):
+    site = Pelican(tmp_path)
+    site.settings["ARTICLE_URL"] = "{slug}"
+    site.story("a")
+    site.story("b", head=f'<link rel="canonical" href="{URL}b">')
+    site.story("c", save_as="c.html")
+    site.story("d", url="são paulo", save_as="são paulo/index.html")
+    assert site.build().locs == ["a/", "b", "c", "s%C3%A3o%20paulo/"]
+
+
+@pytest.mark.parametrize(
+    ("save_as", "address"),
+    [("drafts/{slug}.html", "drafts/merger.html"), ("x/{slug}/index.html", "x/merger/"), ("", None)],
+)
+def test_a_scheduled_story_is_named_with_the_address_that_gives_it_away(tmp_path, save_as, address):
+    site = Pelican(tmp_path)
+    site.settings |= {"WITH_FUTURE_DATES": False, "DRAFT_SAVE_AS": save_as}
+    site.story("merger", "2099-01-01")
+    built = site.build(strict=True)
+    assert built.verdicts == {"merger": "draft"}
+    assert (f"already public at {URL}{address})" in built.log) == ("public" in built.log) == bool(address)
+    assert "up to date until" not in built.sitemap.read_text()
