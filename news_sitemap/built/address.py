@@ -24,6 +24,7 @@ _PRIVATE = re.compile(
     r"(?:.+\.(?:local|test|lan|internal)"
     r"|(?:10\.\d+|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+)(?::\d+)?"
 )
+_NEWS = f"{{{NEWS_NS}}}news"
 _MAX_TRIES = 100
 
 
@@ -46,9 +47,11 @@ def _locations(source: str, files: Files) -> tuple[bool, list[str]]:
         is_index = local_name(next(children).tag) == "sitemapindex"
         urls = []
         for child in islice(children, MAX_URLS):
-            if child.find(f"{{{NEWS_NS}}}news") is not None:
-                return False, []
-            urls.append((child.findtext("{*}loc") or "").strip())
+            for part in child:
+                if (tag := part.tag) == _NEWS:
+                    return False, []
+                if local_name(tag) == "loc":
+                    urls.append((part.text or "").strip())
         return is_index, urls
     return False, []
 

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time
 from enum import IntEnum, auto
 from itertools import islice
 
+from ..pages.metadata import FIRST_YEAR
 from ..pages.site import FeedEntry
 from ..values.dates import (
     HOUR,
@@ -23,7 +24,7 @@ _DAY = rb"(\d{4}-\d\d-\d\d)"
 _IN_JSON = re.compile(rb'[a-z]+"\s*:\s*"' + _DAY)
 _IN_TAG = re.compile(rb"""\s(?:content|datetime)\s*=\s*["']?""" + _DAY)
 _TIME = re.compile(rb"""<time\s[^<>]{0,500}?datetime\s*=\s*["']?([^"'>]{1,100})""")
-_STORY = re.compile(rb"<(?:article|main)[\s>]")
+_ARTICLE = re.compile(rb"<(?:article|main)[\s>]")
 # A formatter such as Prettier may put the `>` of an end tag on the next line.
 _AROUND_A_TEASER = ((b"<ul", b"</ul"), (b"<ol", b"</ol"), (b"<aside", b"</aside"), (b"<a ", b"</a"))
 _MAX_TAG = 500
@@ -120,10 +121,11 @@ def glance(data: bytes, is_in_a_feed: bool = False) -> date | None:
         days.append(_day_in_tag(text, time_at) if time_at >= 0 else UNKNOWN_DAY)
     if len(days) >= _MAX_MENTIONS:
         return UNKNOWN_DAY
-    days = [day for day in days if day != date.min]  # Hugo gives that day to a page with no date.
+    days = [day for day in days if day.year >= FIRST_YEAR]
     if not posts:
         # A `<time>` cannot overrule another date. Then the first is enough, and teasers below cost nothing.
-        days += islice(_days_shown(text), 1 if days or is_in_a_feed else None)
+        shown = (day for day in _days_shown(text) if day.year >= FIRST_YEAR)
+        days += islice(shown, 1 if days or is_in_a_feed else None)
     return max(days, default=None)
 
 
@@ -154,12 +156,12 @@ def _day(written: bytes) -> date:
 
 def _days_shown(text: bytes) -> Iterator[date]:
     """The day of each `<time>` that could be the page's own."""
-    if not (start := _STORY.search(text)):
+    if not (start := _ARTICLE.search(text)):
         return
     # What comes after the story is left out, because a footer may show the time of the build on every page.
-    story = text[start.start() : max(text.rfind(b"</article"), text.rfind(b"</main"))]
-    for tag in islice(_TIME.finditer(story), 2 * _MAX_MENTIONS):
-        before = story[max(0, tag.start() - _MAX_TEASER) : tag.start()]
+    article = text[start.start() : max(text.rfind(b"</article"), text.rfind(b"</main"))]
+    for tag in islice(_TIME.finditer(article), 2 * _MAX_MENTIONS):
+        before = article[max(0, tag.start() - _MAX_TEASER) : tag.start()]
         is_in_a_teaser = any(before.rfind(opens) > before.rfind(closes) for opens, closes in _AROUND_A_TEASER)
         if not is_in_a_teaser and (day := written_day(tag[1].decode("latin-1").strip().upper())):
             yield day

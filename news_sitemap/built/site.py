@@ -50,7 +50,7 @@ class Facts:
 
     def __init__(self, metadata: Metadata, headline: str) -> None:
         document, post = metadata.document, metadata.post
-        self.headline, self.name, self.page = headline, metadata.name, document.page()
+        self.headline, self.name, self.for_crawlers = headline, metadata.name, document.page()
         self.dates, self.bad_date = metadata.dates, metadata.bad_date
         self.doubtful_dates = [] if self.dates else metadata.doubtful_dates
         self.weak_dates = [] if post else metadata.weak_dates
@@ -78,7 +78,7 @@ class Undated(NamedTuple):
     reason: str
 
 
-class Story(NamedTuple):
+class DatedPage(NamedTuple):
     """A page that has a date. It may still be no news."""
 
     source: str
@@ -109,14 +109,14 @@ class BuiltSite:
     def entries(self, source: str) -> list[FeedEntry]:
         return self.feeds.entries.get(source, [])
 
-    def no_story(self, source: str) -> str:
+    def no_article(self, source: str) -> str:
         """What the page is, such as "a listing", if its place in the site shows that it is no story."""
         return LISTING if self.feeds.is_listing(source) else never_news(source)
 
     @cached_property
     def days(self) -> dict[str, date]:
         """Each page that may have a date, with the latest day that it could be dated."""
-        pages = [source for source in self.files.pages if self.entries(source) or not self.no_story(source)]
+        pages = [source for source in self.files.pages if self.entries(source) or not self.no_article(source)]
         return {source: day for source in self._progress(pages) if (day := self._glance(source))}
 
     def day(self, source: str) -> date | None:
@@ -146,7 +146,7 @@ class BuiltSite:
                 self._facts[source] = BadValue(str(error))  # Its traceback would keep the page in memory.
         return self._facts[source]
 
-    def story(self, source: str) -> Story | Undated | BadValue:
+    def dated(self, source: str) -> DatedPage | Undated | BadValue:
         if isinstance(facts := self.facts(source), BadValue):
             return facts
         # Material prints the author's own date. Its feed may give the time of a commit or a build instead.
@@ -156,23 +156,23 @@ class BuiltSite:
         entries = [entry for entry in listed if not self._is_time_of_a_build(source, entry.any_date)]
         chosen = choose_date(facts.dates, facts.weak_dates, entries, has_zone=bool(self.options.zone))
         if value := chosen or facts.bad_date:
-            return Story(source, facts, value)
+            return DatedPage(source, facts, value)
         # With `include`, the user has said which pages are stories.
         if facts.weak_dates and (facts.is_article or self.options.include):
-            return Story(source, facts, most_precise(facts.weak_dates))
+            return DatedPage(source, facts, most_precise(facts.weak_dates))
         if len(entries) < len(listed):
             return Undated(facts, "it shares its time with other undated pages, so that is a build's")
         if facts.weak_dates:
             return Undated(facts, f"no feed dates it, and its og:type is not article; {TO_LIST_IT}")
         return Undated(facts, "its JSON-LD is not valid JSON" if facts.has_broken_json_ld else NEEDS)
 
-    def stories(self, sources: Iterable[str]) -> Iterator[Story]:
+    def dated_pages(self, sources: Iterable[str]) -> Iterator[DatedPage]:
         """Those of the pages that have a date. They are parsed one by one, as they are asked for."""
-        return (story for story in map(self.story, sources) if isinstance(story, Story))
+        return (page for page in map(self.dated, sources) if isinstance(page, DatedPage))
 
     @cached_property
     def newest_first(self) -> list[str]:
-        pages = [source for source in self.days if not (self.entries(source) and self.no_story(source))]
+        pages = [source for source in self.days if not (self.entries(source) and self.no_article(source))]
         return sorted(pages, key=lambda source: self.day(source) or date.min, reverse=True)
 
     def sample(self, size: int = _SAMPLE) -> list[str]:
@@ -180,10 +180,10 @@ class BuiltSite:
         step = ceil(len(self.newest_first) / size)
         return self.newest_first[:: step or 1]
 
-    def is_canonical(self, story: Story) -> bool:
+    def is_canonical(self, page: DatedPage) -> bool:
         """False if the page redirects, or names another page as canonical."""
-        own = self.files.url(story.source, self.url)
-        return all(same_page(pointer.url, own) for pointer in story.facts.page.pointers())
+        own = self.files.url(page.source, self.url)
+        return all(same_page(pointer.url, own) for pointer in page.facts.for_crawlers.pointers())
 
     def _is_time_of_a_build(self, source: str, value: date | None) -> bool:
         """Feeds give that time to each page that has no date. An editor may choose a full minute, though."""
@@ -225,32 +225,32 @@ class BuiltSite:
     def _was_just_before_the_file(self, value: date, source: str, seconds: int) -> bool:
         return -1 < self.files.written_at(source) - instant(value) <= seconds
 
-    def updated(self, story: Story) -> date | None:
+    def updated(self, page: DatedPage) -> date | None:
         """The time of the story's last update, unless that is the time of a build or of a checkout."""
-        value = story.facts.updated
+        value = page.facts.updated
         # Unless the author gives one, Hexo's time of update is that of the source file.
-        if not value or "hexo" in story.facts.generator:
+        if not value or "hexo" in page.facts.generator:
             return None
-        if self._was_just_before_the_file(value, story.source, _CHECKOUT_SECONDS):
+        if self._was_just_before_the_file(value, page.source, _CHECKOUT_SECONDS):
             return None
-        if value == story.published or story.facts.is_post:
+        if value == page.published or page.facts.is_post:
             return value  # Material prints only what the author wrote.
-        others = self.stories(source for source in self.sample(_FEW) if source != story.source)
+        others = self.dated_pages(source for source in self.sample(_FEW) if source != page.source)
         return None if any(value == other.facts.updated != other.published for other in others) else value
 
-    def language(self, story: Story) -> Stated:
-        in_page, given = story.facts.page.language, self.options.language or ""
+    def language(self, page: DatedPage) -> Stated:
+        in_page, given = page.facts.for_crawlers.language, self.options.language or ""
         if given and language_tag(in_page) == language_tag(self.home.language):
             return Stated(given)  # Many themes write one language into every page.
-        feeds = [*(entry.file for entry in self.entries(story.source)), self.feeds.main]
+        feeds = [*(entry.file for entry in self.entries(page.source)), self.feeds.main]
         stated = [
             Stated(in_page, "<html lang>"),
             Stated(given),
-            Stated(story.facts.locale, "og:locale"),
+            Stated(page.facts.locale, "og:locale"),
             *(Stated(file.feed.language, "the feed") for file in feeds if file),
             Stated(self.home.language, f"<html lang> of {HOME}"),
         ]
-        if is_in_another_script(story.facts.headline):
+        if is_in_another_script(page.facts.headline):
             # That one language is often English, so here any other that the site states wins.
             stated.sort(key=lambda each: language_tag(each.text).partition("-")[0] == "en")
         return next((each for each in stated if each.text), Stated())
@@ -274,6 +274,9 @@ class BuiltSite:
         adds_to_label = adds_to_label or without_name(title, label, colon=True) != title
         if label and label != title and (not title or title != written or adds_to_label):
             return Stated(label, "the titles of the pages")
+        if feed and feed.feed.description == f"Recent content in {title}":
+            # Only this default of Hugo's tells "Home on Gazette" from a name like "Eye on Africa".
+            title = title.partition(" on ")[2] or title
         return Stated(title, f"the title of {feed.source}") if feed and title else self.home.name
 
     @cached_property

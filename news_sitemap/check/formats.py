@@ -12,7 +12,7 @@ from .run import Result
 _EXAMPLES = 3
 _MAX_ANNOTATIONS = 10  # GitHub shows no more than this of each severity in one step.
 _MAX_LOC = 200
-_OUR_MARKUP = "On Pelican and MkDocs, the option structured_data adds the markup."
+_OUR_MARKUP = "On Pelican, MkDocs and Zensical, the option structured_data adds the markup."
 _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
 Lines = Iterator[tuple[str, dict[str, object]]]  # Raw text, and its style in click's words.
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from ..pages.robots import RobotsTxt
 from ..values.errors import NewsSitemapError
-from .readers.article import CheckedSite, Progress
+from .readers.article import CheckedSite, VisitProgress
 from .readers.discovery import Discovery, open_target, url_of
 from .readers.sitemap import Sitemap
 from .readers.source import Source
 from .rules.registry import ERROR, WARNING, Finding, judge
 
 
-class Request(NamedTuple):
+class CheckArguments(NamedTuple):
     """What the user asked for. Each field is the argument or the flag of the same name."""
 
     target: str
@@ -45,45 +45,49 @@ class Result:
         self.news_entries = sum(sitemap.news_count for sitemap in site.sitemaps)
         self.pages = len(site.visits) if site.has_pages else None
         # The option `structured_data` leaves a rule about previews in every story's page.
-        self.lacks_our_markup = any(not story.page.preview_sizes for story in site.stories)
+        self.lacks_our_markup = any(not article.page.preview_sizes for article in site.articles)
 
     def fails(self, *, strict: bool) -> bool:
         failing = (ERROR, WARNING) if strict else (ERROR,)
         return any(finding.rule.severity in failing for finding in self.findings)
 
 
-def check(request: Request, progress: Progress, on_wait: Callable[[str], None]) -> Result:
+def check(arguments: CheckArguments, progress: VisitProgress, on_wait: Callable[[str], None]) -> Result:
     """Raises `NewsSitemapError` if there is nothing to check."""
-    if not request.same_as:
-        return _check(*open_target(request.target, request.site_url, request.timeout), request, progress)
+    if not arguments.same_as:
+        return _check(
+            *open_target(arguments.target, arguments.site_url, arguments.timeout), arguments, progress
+        )
 
     from .readers.deployment import await_deployment
 
-    if not (url := url_of(request.target)):
-        raise NewsSitemapError(f"--same-as compares a live site, so give its URL and not {request.target}")
-    live = await_deployment(url, request.same_as, request.site_url, request.timeout, request.wait, on_wait)
+    if not (url := url_of(arguments.target)):
+        raise NewsSitemapError(f"--same-as compares a live site, so give its URL and not {arguments.target}")
+    live = await_deployment(
+        url, arguments.same_as, arguments.site_url, arguments.timeout, arguments.wait, on_wait
+    )
     if isinstance(live, Source):
-        return _check(live, live.sitemap, request, progress)
+        return _check(live, live.sitemap, arguments, progress)
     # The faults of an older deployment would only hide the one that matters.
-    return Result(CheckedSite([], differences=live), [], ignore=request.ignore)
+    return Result(CheckedSite([], differences=live), [], ignore=arguments.ignore)
 
 
-def _check(source: Source, place: str | None, request: Request, progress: Progress) -> Result:
-    now, discovery = request.now.timestamp(), Discovery(source)
+def _check(source: Source, place: str | None, arguments: CheckArguments, progress: VisitProgress) -> Result:
+    now, discovery = arguments.now.timestamp(), Discovery(source)
     sitemaps: list[Sitemap] = []
     findings: list[Finding] = []
     for sitemap in discovery.sitemaps(place):
         sitemap.checked_at = now
-        if not request.pages:  # It is judged at once, so that most of its memory can be let go.
+        if not arguments.pages:  # It is judged at once, so that most of its memory can be let go.
             findings += judge(sitemap)
             sitemap = replace(sitemap, news=[], lastmods=[], images=[], odd_tags=[])
         sitemaps.append(sitemap)
     site = CheckedSite(sitemaps, discovery.failures, discovery.nested_indexes)
-    if request.pages:
+    if arguments.pages:
         from .readers.visits import with_pages
 
         robots_txt = discovery.robots_txt if source.robots_txt() else RobotsTxt()
         site = with_pages(site._replace(robots_txt=robots_txt, has_pages=True), source, now, progress)
-        for subject in (*sitemaps, *site.visits, *site.stories):
+        for subject in (*sitemaps, *site.visits, *site.articles):
             findings += judge(subject)
-    return Result(site, findings, request.ignore)
+    return Result(site, findings, arguments.ignore)

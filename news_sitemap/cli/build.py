@@ -155,7 +155,7 @@ build.params += _flags()
 def _write_from_pages(
     folder: Path, site_url: str | None, feeds: tuple[str, ...], options: Options, nothing_scheduled: bool
 ) -> Report:
-    from ..built.command import write_sitemap
+    from ..built.command import write_for_built_site
     from ..built.folder import Folder
     from ..built.site import BuiltSite
 
@@ -163,7 +163,7 @@ def _write_from_pages(
     if not options.enabled:  # This removes the sitemap of an earlier build.
         return run([], Site(site_url or "", folder=folder), options)
     site = BuiltSite(files, site_url, list(map(files.given_feed, feeds)), options, _with_progress)
-    return write_sitemap(site, folder, nothing_scheduled)
+    return write_for_built_site(site, folder, nothing_scheduled)
 
 
 def _with_progress(pages: list[str]) -> Iterable[str]:

@@ -88,11 +88,11 @@ def check(now: str | None, strict: bool, form: str, **given: Any) -> None:
     """
     from ..check import formats, run
 
-    request = run.Request(now=read_clock(now), **given)
-    if request.wait and not request.same_as:
+    arguments = run.CheckArguments(now=read_clock(now), **given)
+    if arguments.wait and not arguments.same_as:
         raise click.UsageError("--wait needs --same-as FOLDER, which says what to wait for")
     on_wait = (lambda message: None) if form == "json" else warn
-    result = run.check(request, partial(progress, what="Checking pages"), on_wait)
+    result = run.check(arguments, partial(progress, what="Checking pages"), on_wait)
     if form == "json":
         click.echo(formats.as_json(result))
     elif form == "github":

@@ -9,17 +9,18 @@ from html.entities import html5
 from typing import IO, NamedTuple
 from urllib.parse import urljoin
 
-from ..values.dates import is_year_one, read_date
+from ..values.dates import read_date
 from ..values.html import plain_text, without_entities
 from ..values.protocol import MAX_URLS
 from ..values.text import clean, is_utf_16
 from .files import chunks_of
+from .metadata import is_no_date
 from .xml_stream import Element, TooLarge, elements, local_name, peek, unpacked
 
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_ABOUT_THE_FEED = ("title", "link", "language", "updated", "lastBuildDate")
+_ABOUT_THE_FEED = ("title", "description", "link", "language", "updated", "lastBuildDate")
 _TAG_OR_COMMENT = re.compile(rb"(?s)<!--.*?(?:-->|$)|<(?:\w+:)?(\w+)")
 # XML forbids these, but generators copy them from a story's text into the feed.
 _CONTROL_CHARACTERS = bytes(code for code in range(32) if code not in b"\t\n\r")
@@ -48,6 +49,7 @@ class Feed(NamedTuple):
     language: str
     updated: str  # Jekyll puts the time of the build here.
     items: list[Item]
+    description: str = ""
 
 
 def read_feed(chunks: Iterable[bytes]) -> Feed | None:
@@ -71,7 +73,7 @@ def could_be_feed(start: bytes) -> bool:
 
 def read_feed_date(text: str, zone: tzinfo | None = None) -> date | None:
     """None if the feed states no date. Raises `BadValue` if the text cannot be read."""
-    if not text or is_year_one(text) or re.search("01 Jan 1970|1970-01-01", text):  # JavaScript's null date.
+    if not text or is_no_date(text) or re.search("01 Jan 1970|1970-01-01", text):  # JavaScript's null date.
         return None
     if _RFC_822.fullmatch(text):
         with suppress(ValueError):
@@ -126,7 +128,8 @@ def _feed(holder: Element, children: Iterator[Element]) -> Feed:
     home = next(iter(parts.links()), "")
     own_url = next(iter(parts.atom_links("self")), "")
     language = parts.text("language", _DUBLIN_CORE + "language") or xml_lang
-    return Feed(parts.title(), home, own_url, language, parts.text("updated", "lastBuildDate"), items)
+    updated, description = parts.text("updated", "lastBuildDate"), without_entities(parts.text("description"))
+    return Feed(parts.title(), home, own_url, language, updated, items, clean(description))
 
 
 def _item(element: Element) -> Item:

@@ -13,8 +13,8 @@ from .document import Document
 
 _MAX_HEADINGS = 200
 _TITLES = 'h2, h3, h4, [itemprop~="headline"], body :is([class*="title" i], [class*="headline" i], #title)'
-_STORY_TEXT = ("p", "pre", "ul", "ol", "blockquote", "table", "h2", "h3")
-_AROUND_THE_STORY = frozenset(("ul", "ol", "dl", "a", "aside", "nav"))
+_ARTICLE_TEXT = ("p", "pre", "ul", "ol", "blockquote", "table", "h2", "h3")
+_AROUND_THE_ARTICLE = frozenset(("ul", "ol", "dl", "a", "aside", "nav"))
 _INLINE = ("-text", "span", "small", "strong", "b", "em", "i")
 _MAX_DATELINE = 120  # A longer paragraph is the story's text, and its `<time>` is that of an event.
 _MAX_PARTS = 10
@@ -43,7 +43,7 @@ def _heads_a_section(h1: LexborNode) -> bool:
         return False
     siblings = list(h1.parent.iter())
     before = takewhile(lambda node: node.mem_id != h1.mem_id, siblings)
-    follows_text = any(node.tag in _STORY_TEXT and node.text(strip=True) for node in before)
+    follows_text = any(node.tag in _ARTICLE_TEXT and node.text(strip=True) for node in before)
     # Markdown gives an id to the heading of each section.
     return follows_text or sum(node.tag == "h1" and "id" in node.attrs for node in siblings) > 1
 
@@ -90,31 +90,31 @@ def without_labels(title: str) -> set[str]:
 
 def own_time(document: Document) -> str:
     """The first `<time>` that dates the page itself, and not a teaser, an update or an event."""
-    story, times = times_in_story(document)
+    holder, times = times_in_article(document)
     found = [time.attrs.sget("datetime").strip() for time in times if _is_dateline(time)]
     # A story may show a second time, for its update. With more, a `<main>` is an unmarked list.
-    is_a_list = story == "main" and len(set(found)) > 2
+    is_a_list = holder == "main" and len(set(found)) > 2
     return found[0] if found and not is_a_list else ""
 
 
-def times_in_story(document: Document) -> tuple[str, list[LexborNode]]:
+def times_in_article(document: Document) -> tuple[str, list[LexborNode]]:
     """The name of the element that holds the story, and each `<time>` in it that is not a teaser's."""
     times = document.tree.css("time[datetime]")[:_MAX_HEADINGS]
-    if not times or document.kind == "website" or not (story := _story(document)):
+    if not times or document.kind == "website" or not (holder := _holder_of_article(document)):
         return "", []
     # A listing has an `<article>` for each story, or just one whose heading is a link.
-    inner = [node for node in story.css("article") if node.mem_id != story.mem_id]
+    inner = [node for node in holder.css("article") if node.mem_id != holder.mem_id]
     has_teasers = len(inner) > 1 or any(node.css_first("h1 a, h2 a, h3 a") for node in inner)
     found = []
     for time in times:
-        between = list(takewhile(lambda node: node.mem_id != story.mem_id, ancestors(time)))
+        between = list(takewhile(lambda node: node.mem_id != holder.mem_id, ancestors(time)))
         tags = {node.tag for node in between}
-        if not ("body" in tags or tags & _AROUND_THE_STORY or (has_teasers and "article" in tags)):
+        if not ("body" in tags or tags & _AROUND_THE_ARTICLE or (has_teasers and "article" in tags)):
             found.append(time)
-    return story.tag or "", found
+    return holder.tag or "", found
 
 
-def _story(document: Document) -> LexborNode | None:
+def _holder_of_article(document: Document) -> LexborNode | None:
     """The one `<article>`, or else `<main>`, that holds the page's H1."""
     # A teaser's H1 leads to another page of the site. That of a post about a link leads out of the site.
     own = [h1 for h1, _ in h1s(document) if not document.is_neighbour(link_of(h1))]

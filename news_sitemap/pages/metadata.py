@@ -14,10 +14,22 @@ from ..values.errors import BadValue
 from ..values.html import ancestors, first_h1, item_of, link_of, plain_text, visible_text, without_entities
 from ..values.text import clean, letters
 from .document import Document
-from .headings import h1s, own_time, times_in_story
+from .headings import h1s, own_time, times_in_article
 from .json_ld import Node, is_article_type, text_of
 
+FIRST_YEAR = 1900
 _MAX_PUBLISHERS = 20
+# A year at the start, as in `1404-12-19`, or after a month's name, as in `Tue, 19 Dec 1404`.
+_YEAR = re.compile(r"(?:(?:\w+, *)?\d\d? \w+ )?(\d{4})(?!\d)")
+
+
+def is_no_date(text: str) -> bool:
+    """Whether its year is too early to be meant.
+
+    Hugo gives the year 1 to a page that has no date, and a Persian date looks like 1404-12-19.
+    """
+    year = _YEAR.match(text)
+    return int(year[1]) < FIRST_YEAR if year else is_year_one(text)
 
 
 class Stated(NamedTuple):
@@ -68,7 +80,7 @@ class Metadata:
         written = [*self._published, self.post.created if self.post else ""]
         if self.is_article and not self.weak_dates:
             written.append(own_time(self.document))
-        return next((text for text in written if text and not is_year_one(text)), "")
+        return next((text for text in written if text and not is_no_date(text)), "")
 
     @property
     def updates(self) -> list[date]:
@@ -89,7 +101,7 @@ class Metadata:
         # Hugo's own template writes microdata that belongs to no item.
         texts += (tag.attrs.sget("content") for tag in document.tree.css('head > [itemprop="datePublished"]'))
         if self.is_article:
-            _, times = times_in_story(document)
+            _, times = times_in_article(document)
             texts += (time.attrs.sget("datetime") for time in times)
         return self._read(texts)
 
@@ -141,7 +153,7 @@ class Metadata:
         for text in filter(None, texts):
             with suppress(BadValue):
                 values.append(read_date(text, self._zone))
-        return [value for value in values if value.year > 1]  # Hugo gives the year 1 to a page with no date.
+        return [value for value in values if value.year >= FIRST_YEAR]
 
     def _read_in_post(self, text: str) -> list[date]:
         """Material prints `08:00` and `08:00Z` alike. If the user gave a zone, we assume `08:00`."""

@@ -9,8 +9,9 @@ from contextlib import suppress
 from datetime import date, tzinfo
 from typing import NamedTuple
 
+from ..values.dates import without_time
 from ..values.errors import BadValue
-from ..values.text import quoted
+from ..values.text import letters, quoted
 from ..values.urls import (
     absolute_url,
     decode_path,
@@ -54,7 +55,7 @@ _NEVER_NEWS = {
 _FEED_LINKS = 'link[rel~="alternate" i]:is([type*="rss" i], [type*="atom" i])'
 # The dates in a feed of comments, of updates, or of tag pages are no dates of publication.
 # A newspaper's folder `comment/` holds its opinion pieces.
-_NOT_OF_STORIES = rf"(?i)(?:^|[/_.-])(?:comments|comment(?!/)|updated)(?:$|[/_.-])|^(?:{_TAXONOMY})/[^/]*$"
+_NOT_OF_ARTICLES = rf"(?i)(?:^|[/_.-])(?:comments|comment(?!/)|updated)(?:$|[/_.-])|^(?:{_TAXONOMY})/[^/]*$"
 # The home page is read before the site's address is known. This stands in for it, under a reserved name.
 UNKNOWN_ROOT = "https://unknown.invalid/"
 _MAX_TRIES = 100
@@ -143,7 +144,7 @@ def _section_of(source: str) -> str:
 def find_feeds(files: Files, home: Home, given: Sequence[str]) -> tuple[list[FeedFile], list[str]]:
     """The feeds, with the main one first, and a warning for each that cannot be read."""
     found = [*home.feeds, *_usual_feeds(files)]
-    sources = [source for source in found if not re.search(_NOT_OF_STORIES, source)] + list(given)
+    sources = [source for source in found if not re.search(_NOT_OF_ARTICLES, source)] + list(given)
     sources.sort(key=lambda source: bool(_section_of(source)))
     # Quarto and Nikola can name the feed of the listing `sport.html` after it.
     at_the_top = (source for source in files if source.endswith(".xml") and "/" not in source)
@@ -201,6 +202,8 @@ class Feeds:
         self.pages: dict[str, dict[str, FeedEntry]] = {}  # By the feed's source, and then by the page's.
         self.entries: dict[str, list[FeedEntry]] = {}  # By the page's source.
         self.dead: list[FeedEntry] = []  # Each links to this site, but to no whole page.
+        # Each page that stands for several stories, as `article.html?id=1` does, with the feed that shows it.
+        self.shared: dict[str, str] = {}
         self.warnings: list[str] = []
         for file in feeds:
             self._add(file)
@@ -229,20 +232,37 @@ class Feeds:
         return source.endswith(HOME) and source.removesuffix(HOME) + HUGOS_FEED in self._files
 
     def _add(self, file: FeedFile) -> None:
-        pages = self.pages[file.source] = {}
+        by_page: dict[str, list[tuple[str, FeedEntry]]] = {}  # Each entry comes with its link.
         for item in file.feed.items:
-            source = next(filter(None, (self.page_at(link, file) for link in item.links)), None)
-            text = item.published or item.updated
-            try:
-                value = read_feed_date(text, self._zone)
-            except BadValue:
-                value, what = None, source or f"the item {quoted(item.title)}"
-                problem = f"the feed {file.source} dates {what} {quoted(text)}, which cannot be read"
-                self.warnings.append(f"{problem}; have it write dates like 2026-03-10T08:00:00-03:00")
-            entry = FeedEntry(file, item, value)
-            if not source:
-                if item.links and self._paths(item.links[0], file):
-                    self.dead.append(entry)
-            elif source not in pages:
-                pages[source] = entry
-                self.entries.setdefault(source, []).append(entry)
+            found = ((link, source) for link in item.links if (source := self.page_at(link, file)))
+            link, source = next(found, ("", ""))
+            entry = FeedEntry(file, item, self._date(item, file, source))
+            if source:
+                by_page.setdefault(source, []).append((link, entry))
+            elif item.links and self._paths(item.links[0], file):
+                self.dead.append(entry)
+        self.pages[file.source] = {}
+        for source, linked in by_page.items():
+            entries = [entry for _, entry in linked]
+            if len(linked) > 1 and _differ_by_query(linked):
+                self.shared.setdefault(source, file.source)
+                # With its newest date, the page is reported whenever one of its stories is fresh.
+                entries.sort(key=lambda entry: without_time(entry.any_date or date.min), reverse=True)
+            self.pages[file.source][source] = entries[0]
+            self.entries.setdefault(source, []).append(entries[0])
+
+    def _date(self, item: Item, file: FeedFile, source: str) -> date | None:
+        text = item.published or item.updated
+        try:
+            return read_feed_date(text, self._zone)
+        except BadValue:
+            what = source or f"the item {quoted(item.title)}"
+            problem = f"the feed {file.source} dates {what} {quoted(text)}, which cannot be read"
+            self.warnings.append(f"{problem}; have it write dates like 2026-03-10T08:00:00-03:00")
+            return None
+
+
+def _differ_by_query(linked: list[tuple[str, FeedEntry]]) -> bool:
+    """Whether the items are different stories. With one title, a query only tracks readers."""
+    queries = {link.partition("?")[2] for link, _ in linked}
+    return len(queries) > 1 and len({letters(entry.item.title) for _, entry in linked} - {""}) > 1

@@ -58,7 +58,7 @@ PORTUGUESE_SITE = {
     "pt/feed.xml": rss(("/pt/posts/a.html", OLD), home=URL + "pt/", more=IN_PORTUGUESE),
 }
 # The page in question, the rest of the site, and words of the reason.
-HELD_BACK = {
+NO_NEWS = {
     "below the feed's home": (
         "x.html",
         FRESH,
@@ -110,8 +110,8 @@ HELD_BACK = {
 }
 
 
-@cases(("path", "html", "others", "words"), HELD_BACK)
-def test_what_the_site_holds_back_is_filtered_unless_it_is_included(tmp_path, path, html, others, words):
+@cases(("path", "html", "others", "words"), NO_NEWS)
+def test_what_is_no_news_is_filtered_unless_it_is_included(tmp_path, path, html, others, words):
     log = build_site(tmp_path, others | {path: html}).log
     [line] = [line for line in log.splitlines() if f"{path}: filtered" in line]
     assert words in line
@@ -119,7 +119,7 @@ def test_what_the_site_holds_back_is_filtered_unless_it_is_included(tmp_path, pa
 
 
 AT_THE_TOP = {f"{number}.html": in_section("") for number in range(4)}
-NOT_HELD_BACK = {
+LIKE_NO_NEWS = {
     "a short feed": ("x.html", FRESH, {"a.html": page(), "feed.xml": rss("/a.html")}),
     "another section": (
         "sport/x.html",
@@ -170,8 +170,8 @@ NOT_HELD_BACK = {
 }
 
 
-@cases(("path", "html", "others"), NOT_HELD_BACK)
-def test_what_only_looks_held_back_is_listed(tmp_path, path, html, others):
+@cases(("path", "html", "others"), LIKE_NO_NEWS)
+def test_what_only_looks_like_no_news_is_listed(tmp_path, path, html, others):
     assert path in build_site(tmp_path, others | {path: html}).locs
 
 

@@ -447,7 +447,7 @@ def test_the_archive_is_not_parsed(tmp_path, monkeypatch, date, flags):
         "feed.xml": rss(("a.html", date), *archive.items())
     }
     assert with_no_flags(tmp_path, files, *flags).status == 0
-    assert 0 < len(parsed) < 10
+    assert 0 < len(parsed) < 20  # The ten newest, and a few from all times, show what the site is called.
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="Only Windows has junctions.")

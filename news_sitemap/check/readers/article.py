@@ -98,10 +98,10 @@ class Visit:
     missing_images: Sequence[str] = ()
 
 
-Progress = Callable[[Iterable[Visit], int], Iterable[Visit]]
+VisitProgress = Callable[[Iterable[Visit], int], Iterable[Visit]]
 
 
-class Story(NamedTuple):
+class ListedArticle(NamedTuple):
     """A news entry, the page that it leads to, and what the rest of the site says about it."""
 
     at: Location
@@ -130,7 +130,7 @@ class CheckedSite(NamedTuple):
     has_pages: bool = False  # The rest is read only with `--pages`.
     robots_txt: RobotsTxt = RobotsTxt()
     visits: Sequence[Visit] = ()
-    stories: Sequence[Story] = ()
+    articles: Sequence[ListedArticle] = ()
     unlisted: Sequence[Unlisted] = ()
 
 

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+from ...built.folder import Folder
 from ...pages.robots import RobotsTxt
 from ...values.errors import NewsSitemapError
 from ...values.protocol import DEFAULT_FILENAME, MAX_ROBOTS_BYTES, MAX_URLS
-from ...values.urls import absolute_url, host_of, is_loopback, origin_of, path_below
+from ...values.urls import absolute_url, host_of, is_loopback, origin_of, path_below, path_of
 from .sitemap import ORIGIN, Sitemap, host_in, read_sitemap
 from .source import Failure, Location, NotThere, OnDisk, Source, Unreadable
 
@@ -35,13 +36,29 @@ def open_target(target: str, site_url: str | None, timeout: float) -> tuple[Sour
         web = Web(url, site_url, timeout)
         return web, web.sitemap
     if os.path.isdir(target):
-        return OnDisk(Path(target), site_url, is_root=True), None
+        subpath = "/" if site_url else _stated_subpath(Path(target))
+        return OnDisk(Path(target), site_url, is_root=True, subpath=subpath), None
     if os.path.exists(target):
         file = Path(target)
         return OnDisk(file.parent, site_url, is_root=False, typed=str(file)), str(file)
     raise NewsSitemapError(
         f"{target} does not exist; give a file, a built site's folder, or a URL with https://"
     )
+
+
+def _stated_subpath(folder: Path) -> str:
+    """The path of the address that `build` would find, or `/` if it would find none."""
+    try:
+        files = Folder(folder)
+        # A folder that holds only sitemaps does not get this far, and is spared the readers of pages.
+        from ...built.address import find_address
+        from ...pages.site import find_feeds, read_home
+
+        home = read_home(files)
+        feeds, _ = find_feeds(files, home, [])
+        return path_of(find_address(files, home, feeds, DEFAULT_FILENAME).text)
+    except NewsSitemapError:
+        return "/"
 
 
 class Discovery:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...pages.document import Document
 from ...pages.files import chunks_of, find_file, read_bytes
 from ...values.errors import BadValue, NewsSitemapError
-from ...values.urls import absolute_url, decode_path, encode_path, host_of, origin_of, path_below, path_of
+from ...values.urls import absolute_url, decode_path, encode_path, origin_of, path_below, path_of
 
 _MAX_SUBPATH_DEPTH = 8
 # Cloudflare, Netlify, Next.js, Vercel and Astro make these images on request, so they have no file.
@@ -102,15 +102,18 @@ class Source(ABC):
 class OnDisk(Source):
     """Nothing outside the folder is read, whatever a sitemap names."""
 
-    def __init__(self, folder: Path, site_url: str | None, *, is_root: bool, typed: str = "") -> None:
+    def __init__(
+        self, folder: Path, site_url: str | None, *, is_root: bool, typed: str = "", subpath: str = "/"
+    ) -> None:
         """`is_root` is false for the folder of a lone file, which may be anywhere in its site.
 
         `typed` is that file. The user named it, so it is opened in any spelling that the disk accepts.
+        `subpath` is the path of the site's URL, for when there is no `site_url`.
         """
         self._typed = typed
         self.folder, self._site_url, self.is_root = folder, site_url, is_root
         self.origin = site_url and origin_of(site_url)
-        self.root_path = path_of(site_url) if site_url else "/"
+        self.root_path = path_of(site_url) if site_url else subpath
         self.knows_paths = is_root or bool(site_url)
 
     def at_root(self, name: str) -> str:
@@ -126,7 +129,8 @@ class OnDisk(Source):
         if ".." in steps or re.search(r"\\|/.:", path):
             return None
         url = absolute_url(loc)
-        below = path_below(url, self._site_url) if url and self._site_url and self.is_root else None
+        knows_root = self.is_root and (self._site_url or self.root_path != "/")
+        below = self._below_root(url) if url and knows_root else None
         if below is not None:
             return str(self.folder / below.lstrip("/"))
         # The site's subpath is not known, so `/a/b.xml` is looked for at `a/b.xml`, and then at `b.xml`.
@@ -152,7 +156,9 @@ class OnDisk(Source):
 
     def get(self, url: str) -> Served:
         if (path := self._below_root(url)) is None:
-            raise Unreadable(f"it is outside {self._site_url}, so this folder cannot hold its page")
+            root = self._site_url or f"{self.root_path}, which the site states as its subpath"
+            hint = "" if self._site_url else " (if it is served elsewhere, give --site-url)"
+            raise Unreadable(f"it is outside {root}, so this folder cannot hold its page{hint}")
         if not (file := find_file(self.folder, path)):
             hint = "" if self._site_url else " (for a site on a subpath, give --site-url)"
             raise NotThere(f"{self.folder} has no page at /{path}{hint}")
@@ -163,4 +169,4 @@ class OnDisk(Source):
         return path is not None and not re.match(_IMAGE_SERVICE, path) and not find_file(self.folder, path)
 
     def _below_root(self, url: str) -> str | None:
-        return path_below(url, self._site_url or f"https://{host_of(url)}/")
+        return path_below(url, self._site_url or origin_of(url) + self.root_path)

@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 from functools import cache, lru_cache
 
 from ... import Options, Site, plan
-from ...built.command import BuiltPage
+from ...built.candidate import PageCandidate
 from ...built.dates import instant
 from ...built.folder import Folder
-from ...built.held_back import HeldBack, parent
+from ...built.not_news import NotNews, parent
 from ...built.site import BuiltSite, Facts
 from ...pages.document import Document
 from ...pages.feeds import could_be_feed
@@ -34,7 +34,7 @@ from ...values.urls import (
     path_below,
     path_of,
 )
-from .article import ArticlePage, CheckedSite, Progress, Story, Unlisted, Visit
+from .article import ArticlePage, CheckedSite, ListedArticle, Unlisted, Visit, VisitProgress
 from .sitemap import Sitemap
 from .source import Moved, OnDisk, Served, Source
 
@@ -43,7 +43,7 @@ _MAX_FOLDERS = 10
 _MAX_SAMPLE = 24
 
 
-def with_pages(checked: CheckedSite, source: Source, now: float, progress: Progress) -> CheckedSite:
+def with_pages(checked: CheckedSite, source: Source, now: float, progress: VisitProgress) -> CheckedSite:
     entries = _entries(checked.sitemaps)
     plain = [entry for entry in entries if not entry.news]
     to_visit = [entry for entry in entries if entry.news] + plain[: source.max_plain_pages]
@@ -62,11 +62,11 @@ def with_pages(checked: CheckedSite, source: Source, now: float, progress: Progr
     try:
         visits = list(progress(pool.map(go_to, to_visit), len(to_visit)))
         site = _read_site(source, visits)
-        stories = list(filter(None, pool.map(lambda visit: _story(visit, site), visits)))
+        articles = list(filter(None, pool.map(lambda visit: _listed_article(visit, site), visits)))
     finally:
         pool.shutdown(cancel_futures=True)  # Ctrl-C must not wait for the rest.
     unlisted = list(_unlisted(source, site, checked.sitemaps, entries, now))
-    return checked._replace(visits=visits, stories=stories, unlisted=unlisted)
+    return checked._replace(visits=visits, articles=articles, unlisted=unlisted)
 
 
 def _entries(sitemaps: list[Sitemap]) -> list[Visit]:
@@ -155,7 +155,7 @@ class _Fetched(Files):
             return self._get(moved.url)
 
 
-def _story(visit: Visit, site: BuiltSite) -> Story | None:
+def _listed_article(visit: Visit, site: BuiltSite) -> ListedArticle | None:
     news, page, source = visit.news, visit.page, site.source_at(visit.url)
     if not news or not page or not page.has_own_text:
         return None
@@ -168,7 +168,9 @@ def _story(visit: Visit, site: BuiltSite) -> Story | None:
         news.headlines = [*news.headlines, news.title.text]
     entries = site.entries(source or "")
     dates = [value for entry in entries if (value := entry.any_date)]
-    return Story(visit.at, news, page, site.home.language, [entry.item.title for entry in entries], dates)
+    return ListedArticle(
+        visit.at, news, page, site.home.language, [entry.item.title for entry in entries], dates
+    )
 
 
 def _unlisted(
@@ -181,7 +183,7 @@ def _unlisted(
     paths = [sitemap.path for sitemap in sitemaps]
     if host_of(site.url) == host_of(UNKNOWN_ROOT):
         site = BuiltSite(site.files, site.feeds.roots[-1], [], site.options)
-    root, held_back = site.url, HeldBack(site)
+    root, not_news = site.url, NotNews(site, now)
     # The user may have given `build` a name and a language, so a site that states none still counts.
     described, clock = Site(root, "Any name", "en"), datetime.fromtimestamp(now, UTC)
 
@@ -202,7 +204,9 @@ def _unlisted(
         is_in_scope = any(path_of(url).startswith(folder_of(path)) for path in paths)
         if is_listed or not is_in_scope or (slash and has_other_sitemap(top)):
             continue
-        if any(each.news for each in plan([BuiltPage(page, site, held_back)], described, now=clock).entries):
+        if any(
+            each.news for each in plan([PageCandidate(page, site, not_news)], described, now=clock).entries
+        ):
             feed = site.files.url(entry.file.source, root).removeprefix(origin_of(UNKNOWN_ROOT))
             with suppress(BadValue):
                 yield Unlisted(feed, age, ArticlePage(source, url, "", now))

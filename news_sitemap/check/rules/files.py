@@ -84,6 +84,20 @@ def _beside_the_name(name: str) -> str | None:
     return "parentheses" if has_parentheses(name) else _markup_in(name)
 
 
+@rule(WARNING, "Use one name for each language.")
+def several_names(sitemap: Sitemap) -> Problems:
+    """A file's entries in one language name different publications."""
+    names: dict[str, dict[str, list[Text]]] = defaultdict(lambda: defaultdict(list))
+    for news in sitemap.news:
+        if news.name and news.language:
+            names[news.language.text][news.name.text].append(news.name)
+    for by_name in names.values():
+        (usual, *_), *others = sorted(by_name.values(), key=len, reverse=True)
+        for first, *_ in others:
+            problem = f"the name is {quoted(first.text)}, and on line {usual.line} it is {quoted(usual.text)}"
+            yield sitemap.at(first), problem
+
+
 @rule(WARNING, "Give the headline alone, as plain text.")
 def title(sitemap: Sitemap) -> Problems:
     """The title holds markup, its own date, or the publication's name as a label. With `--pages`, the
@@ -254,7 +268,7 @@ def unreachable(site: CheckedSite) -> Problems:
             yield at, str(error)
 
 
-@rule(WARNING, "Keep the latest story as a plain URL, or Search Console may complain.")
+@rule(WARNING, "Search Console may complain, so see why the build left out every story.")
 def empty(sitemap: Sitemap) -> Problems:
     """The file lists no URL."""
     if sitemap.is_sitemap and not sitemap.entry_count:

@@ -10,7 +10,7 @@ from ...values.headlines import cuts, publication_name
 from ...values.languages import CHINESE, language_code, language_tag
 from ...values.text import is_in_another_script, letters, quoted
 from ...values.urls import decode_path
-from ..readers.article import CheckedSite, Story, Visit
+from ..readers.article import CheckedSite, ListedArticle, Visit
 from ..readers.source import Location, Moved, NotThere
 from .registry import ERROR, NOTE, WARNING, Problems, rule
 
@@ -86,15 +86,15 @@ def unlisted(site: CheckedSite) -> Problems:
 
 
 @rule(WARNING, "Give the whole headline, as the page shows it.")
-def title_mismatch(story: Story) -> Problems:
+def title_mismatch(article: ListedArticle) -> Problems:
     """The title is not the page's headline, its title in a feed, or its `og:title` or `<title>` less one
     label, whatever the case and punctuation. A page showing only its menu label passes."""
-    news, page = story.news, story.page
+    news, page = article.news, article.page
     if not news.title or not (title := _letters(news.title.text)):
         return
     names = {"", _letters(page.site_name), _letters(news.name.text if news.name else "")}
     headlines = set(map(_letters, page.headlines))
-    others = [*news.headlines, *page.titles, *story.feed_titles]
+    others = [*news.headlines, *page.titles, *article.feed_titles]
     for text in page.titles:
         # A `<title>` that is the very headline has no label, although it may have a colon.
         if _letters(text) not in headlines and (found := cuts(text)):
@@ -103,7 +103,7 @@ def title_mismatch(story: Story) -> Problems:
     wanted = {text for name in names for text in (title + name, name + title)}
     if wanted.isdisjoint(map(_letters, others)):
         instead = next((f"has {quoted(text)}" for text in page.headlines + page.titles), "has no headline")
-        yield story.at, f"the entry has {quoted(news.title.text)}, and the page {instead}"
+        yield article.at, f"the entry has {quoted(news.title.text)}, and the page {instead}"
 
 
 def _letters(text: str) -> str:
@@ -111,17 +111,17 @@ def _letters(text: str) -> str:
 
 
 @rule(WARNING, "Give the time of first publication in both places.")
-def date_mismatch(story: Story) -> Problems:
+def date_mismatch(article: ListedArticle) -> Problems:
     """The page states another publication time, and no feed has the entry's. The same clock time marked as
     UTC passes, because some themes write that."""
-    listed, stated = story.news.published, story.page.dates
+    listed, stated = article.news.published, article.page.dates
     if not listed or not stated:
         return
-    others = story.feed_dates + story.page.weak_dates
+    others = article.feed_dates + article.page.weak_dates
     if isinstance(listed.value, datetime):  # A day alone does not bear out a time of day.
         others = [each for each in others if not is_bare_date(each)]
     if not any(_is_same_time(listed, each) for each in stated + others):
-        yield story.at, f"the entry says {listed.w3c}, and the page says {stated[0].isoformat()}"
+        yield article.at, f"the entry says {listed.w3c}, and the page says {stated[0].isoformat()}"
 
 
 def _is_same_time(listed: Published, stated: date) -> bool:
@@ -152,15 +152,15 @@ def _shifts(moment: datetime) -> list[timedelta]:
 
 
 @rule(WARNING, "Give the story's own language in the entry and in <html lang>.")
-def language_mismatch(story: Story) -> Problems:
+def language_mismatch(article: ListedArticle) -> Problems:
     """The page states another language. A theme's passes: the home page's language, or English above a
     headline in another script."""
-    listed, stated, title = story.news.language, story.page.language, story.news.title
+    listed, stated, title = article.news.language, article.page.language, article.news.title
     if not listed or not stated or not _are_two_languages(listed.text, stated):
         return
     is_themes_english = language_code(stated) == "en" and title and is_in_another_script(title.text)
-    if language_tag(story.home_language) != language_tag(stated) and not is_themes_english:
-        yield story.at, f"the entry says {quoted(listed.text)}, and the page says {quoted(stated)}"
+    if language_tag(article.home_language) != language_tag(stated) and not is_themes_english:
+        yield article.at, f"the entry says {quoted(listed.text)}, and the page says {quoted(stated)}"
 
 
 def _are_two_languages(listed: str, stated: str) -> bool:
@@ -183,23 +183,23 @@ def _are_two_languages(listed: str, stated: str) -> bool:
 
 
 @rule(WARNING, "Let the theme write each value with a JSON filter.")
-def broken_json_ld(story: Story) -> Problems:
+def broken_json_ld(article: ListedArticle) -> Problems:
     """A JSON-LD script is not JSON."""
-    if story.page.has_broken_json_ld:
-        yield story.at, "a JSON-LD script on the page is not valid JSON"
+    if article.page.has_broken_json_ld:
+        yield article.at, "a JSON-LD script on the page is not valid JSON"
 
 
 @rule(NOTE, "Write the true times, in the form 2026-03-10T08:00:00-03:00.")
-def markup_date(story: Story) -> Problems:
+def markup_date(article: ListedArticle) -> Problems:
     """A JSON-LD `datePublished` or `dateModified` is not ISO 8601 or has a time with no zone, or
     `dateModified` is earlier."""
-    for dates in dict.fromkeys(story.page.markup_dates):
+    for dates in dict.fromkeys(article.page.markup_dates):
         for key, text in (("datePublished", dates.published), ("dateModified", dates.modified)):
             if text and not _iso_8601(text):
-                yield story.at, f"{key} is {quoted(text)}, which is not ISO 8601 with a zone"
+                yield article.at, f"{key} is {quoted(text)}, which is not ISO 8601 with a zone"
         first, last = _iso_8601(dates.published), _iso_8601(dates.modified)
         if first and last and _is_before(last, first):
-            yield story.at, f"dateModified, {dates.modified}, is before datePublished, {dates.published}"
+            yield article.at, f"dateModified, {dates.modified}, is before datePublished, {dates.published}"
 
 
 def _is_before(one: datetime, other: datetime) -> bool:
@@ -215,40 +215,40 @@ def _iso_8601(text: str) -> datetime | None:
 
 
 @rule(NOTE, "State the time with its zone, as datePublished in JSON-LD.", is_advice=True)
-def no_date(story: Story) -> Problems:
+def no_date(article: ListedArticle) -> Problems:
     """The markup states no publication time with a zone."""
-    dates = story.page.dates
+    dates = article.page.dates
     if not dates:
-        yield story.at, "the page states no date for machines to read"
+        yield article.at, "the page states no date for machines to read"
     elif not any(isinstance(each, datetime) and each.tzinfo for each in dates):
         written = dates[0].isoformat().removesuffix("T00:00:00")
-        yield story.at, f"the page's date {written} has no time with a zone"
+        yield article.at, f"the page's date {written} has no time with a zone"
 
 
 @rule(NOTE, "Name each author, as author in JSON-LD.", is_advice=True)
-def no_author(story: Story) -> Problems:
+def no_author(article: ListedArticle) -> Problems:
     """The markup names no author."""
-    if not story.page.has_author:
-        yield story.at, "the page's markup names no author"
+    if not article.page.has_author:
+        yield article.at, "the page's markup names no author"
 
 
 @rule(NOTE, "Name the story's picture in JSON-LD or as og:image.", is_advice=True)
-def no_image(story: Story) -> Problems:
+def no_image(article: ListedArticle) -> Problems:
     """The markup names no image."""
-    if not story.page.has_image:
-        yield story.at, "the page's markup names no image"
+    if not article.page.has_image:
+        yield article.at, "the page's markup names no image"
 
 
 @rule(NOTE, 'Add <meta name="robots" content="max-image-preview:large">.', is_advice=True)
-def small_preview(story: Story) -> Problems:
+def small_preview(article: ListedArticle) -> Problems:
     """The page lacks `max-image-preview:large`, which Discover's large pictures need."""
-    if set(story.page.preview_sizes) != {"large"}:  # Where rules disagree, Google obeys the strictest.
-        yield story.at, "the page does not allow a large picture in previews"
+    if set(article.page.preview_sizes) != {"large"}:  # Where rules disagree, Google obeys the strictest.
+        yield article.at, "the page does not allow a large picture in previews"
 
 
 @rule(NOTE, "Use one name in the sitemap, og:site_name and JSON-LD.", is_advice=True)
-def name_mismatch(story: Story) -> Problems:
+def name_mismatch(article: ListedArticle) -> Problems:
     """The page and the entry name the site differently."""
-    listed, stated = story.news.name, story.page.site_name
+    listed, stated = article.news.name, article.page.site_name
     if listed and stated and letters(publication_name(listed.text)) != letters(publication_name(stated)):
-        yield story.at, f"the entry says {quoted(listed.text)}, and the page says {quoted(stated)}"
+        yield article.at, f"the entry says {quoted(listed.text)}, and the page says {quoted(stated)}"

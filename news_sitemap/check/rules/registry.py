@@ -32,7 +32,8 @@ RULES: dict[str, Rule] = {}
 def rule(severity: str, fix: str, *, is_advice: bool = False) -> Callable[[Test], Test]:
     """The function `bad_date` is the rule `bad-date`. It gives each problem with its location.
 
-    Its parameter's type says what it judges: each `Sitemap`, the `CheckedSite`, each `Visit` or each `Story`.
+    Its parameter's type says what it judges: each `Sitemap`, the `CheckedSite`, each `Visit` or each
+    `ListedArticle`.
     """
 
     def add(test: Test) -> Test:

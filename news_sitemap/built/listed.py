@@ -1,0 +1,108 @@
+"""What only the listed articles together can tell: which are copies, and what the publication is called."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from datetime import datetime
+
+from .. import Article, Site, plan
+from ..adapter import LeftOut, Verdict
+from ..pages.metadata import Stated
+from ..values.dates import Window
+from ..values.headlines import cuts, publication_name
+from ..values.languages import is_language, language_code
+from ..values.text import letters
+from .candidate import PageCandidate
+from .site import BuiltSite, DatedPage
+
+# So many of the newest pages have a say in the name, even when they have expired. Otherwise the name would
+# change from day to day, with whichever story happened to be fresh.
+_NEWEST = 10
+
+
+class Listed:
+    def __init__(
+        self, site: BuiltSite, candidates: Mapping[str, PageCandidate], described: Site, now: datetime
+    ) -> None:
+        """`candidates` are by their sources."""
+        self._site = site
+        self._articles = _would_be_listed(site, candidates, described, now)
+        self._originals = {source: other for source in self._articles if (other := self._original(source))}
+        self.sources = [source for source in self._articles if source not in self._originals]  # Newest first.
+        newest = _articles(candidates, site.newest_first[:_NEWEST])
+        news = [each.source for each in newest if not each.left_out and not each.not_news]
+        by_language = defaultdict(list)
+        for page in site.dated_pages(dict.fromkeys(self.sources + news)):
+            if page.source not in self._originals:
+                by_language[_code(site.language(page).text)].append(page)
+        self._names = {language: _one_name(site, language, pages) for language, pages in by_language.items()}
+
+    def name(self, language: str) -> Stated:
+        """The name that all the articles in this language get."""
+        return self._names.get(_code(language)) or self._site.name(Stated())
+
+    def article(self, source: str) -> Article | None:
+        """The article as the sitemap should have it, or None if the page would not be listed anyway."""
+        if not (article := self._articles.get(source)):
+            return None
+        if original := self._originals.get(source):
+            return replace(article, left_out=[LeftOut(Verdict.DUPLICATE, f"a copy of {original}")])
+        return replace(article, site_name=self.name(article.language or "").text)
+
+    def _original(self, source: str) -> str | None:
+        """A site may keep an old copy of itself in a folder, so that `old/news/a/` repeats `news/a/`."""
+        steps, own = source.split("/"), self._articles[source]
+        for start in reversed(range(1, len(steps))):
+            if (other := self._articles.get("/".join(steps[start:]))) and _identity(other) == _identity(own):
+                return other.source
+        return None
+
+
+def _would_be_listed(
+    site: BuiltSite, candidates: Mapping[str, PageCandidate], described: Site, now: datetime
+) -> dict[str, Article]:
+    """Asks the core about the recent pages, so that a page which is left out has no say about the others."""
+    first_day = Window(now.timestamp(), site.options.max_age_hours).first_day
+    recent = [source for source in site.newest_first if (site.day(source) or first_day) >= first_day]
+    options = replace(site.options, keep_expired="never", images=False)
+    trial = plan(_articles(candidates, recent), replace(described, name="Any name"), options, now=now)
+    listed = {each.source for each in trial.verdicts if each.verdict is Verdict.LISTED}
+    return {each.source: each for each in _articles(candidates, recent) if each.source in listed}
+
+
+def _articles(candidates: Mapping[str, PageCandidate], sources: Iterable[str]) -> Iterator[Article]:
+    described = (candidates[source].described for source in sources)
+    return (each for each in described if isinstance(each, Article))
+
+
+def _identity(article: Article) -> tuple[object, ...]:
+    return letters(article.title), _code(article.language or ""), article.published
+
+
+def _code(language: str) -> str:
+    return language_code(language) if is_language(language) else language
+
+
+def _one_name(site: BuiltSite, language: str, pages: list[DatedPage]) -> Stated:
+    """Google knows a publication by one name in each language, but a theme may vary it from page to page."""
+    # A page that states no name of its own, or only its author's where the site has a better one, has no say.
+    stating = (page.facts for page in pages if site.name(page.facts.name) is page.facts.name)
+    names = [facts.name._replace(text=_bare_name(facts.name.text, facts.headline)) for facts in stating]
+    counts = Counter(name.text for name in names if name.text)
+    if not counts:
+        return site.name(Stated())
+    home = site.home
+    is_of_the_home_page = language == _code(site.options.language or home.language)
+    if len(counts) > 1 and is_of_the_home_page and home.name.text and not home.name.is_author:
+        return home.name
+    [(commonest, _)] = counts.most_common(1)
+    return next(name for name in names if name.text == commonest)
+
+
+def _bare_name(name: str, headline: str) -> str:
+    """Some themes give the page's whole title as the site's name, as in "Flood - Gazette"."""
+    for cut in cuts(name):
+        for side, rest in ((cut.before, cut.after), (cut.after, cut.before)):
+            if letters(side) == letters(headline):
+                return publication_name(rest)
+    return publication_name(name)
