@@ -33,7 +33,8 @@ jobs:
           check-latest: true
       - run: make test
 
-  # The other tests need a Unix shell, signals or resource limits.
+  # The other tests need a Unix shell, signals or resource limits. Some of these make symbolic links,
+  # which Windows allows because the runner's account is an administrator.
   windows:
     runs-on: windows-latest
     timeout-minutes: 45

@@ -136,6 +136,7 @@ def test_on_a_disk_with_no_locks_only_an_abandoned_temporary_file_is_removed(tmp
     assert (running.exists(), abandoned.exists()) == (True, False)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no lock for a folder")
 def test_builds_that_run_at_once_lose_nothing(tmp_path):
     names = [f"desk{number}.xml" for number in range(8)]
     with ThreadPoolExecutor(8) as pool:

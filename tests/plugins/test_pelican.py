@@ -92,25 +92,32 @@ def test_a_scheduled_draft_is_the_next_change(site):
 
 def test_urls_as_authors_set_them(tmp_path):
     site = Pelican(tmp_path, url=URL + "sub")
-    site.story("odd", slug="50% off? #1")
+    site.story("odd", slug="50% off #1")
     site.story("rooted", url="/rooted/")
     site.story("subpath", url="/sub/subpath/")
     site.story("absolute", url=URL + "sub/absolute/")
     site.story("encoded", url="caf%C3%A9", save_as="café.html")
-    site.story("colon", slug="a:b")
     site.story("blank", url="")
     site.story("nowhere", url="elsewhere/")
     site.story("neighbour", url=URL + "other/")
     site.story("unsaved", save_as="")
     site.add("../public/unsaved/index.html", "Left by an earlier build")
     built = site.explain()
-    paths = ["50%25%20off%3F%20%231/", "a:b/", "absolute/", "blank/", "caf%C3%A9", "rooted/", "subpath/"]
+    paths = ["50%25%20off%20%231/", "absolute/", "blank/", "caf%C3%A9", "rooted/", "subpath/"]
     assert built.locs == [f"sub/{path}" for path in paths]
     assert [built.verdicts[name] for name in ("nowhere", "neighbour", "unsaved")] == [
         "no-page",
         "canonical-elsewhere",
         "no-page",
     ]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows neither ? nor : in the name of a folder")
+def test_a_slug_that_looks_like_a_query_or_a_scheme(tmp_path):
+    site = Pelican(tmp_path, url=URL + "sub")
+    site.story("query", slug="50% off? #1")
+    site.story("colon", slug="a:b")
+    assert site.explain().locs == ["sub/50%25%20off%3F%20%231/", "sub/a:b/"]
 
 
 def test_typogrify_and_yaml_metadata(site):
