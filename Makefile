@@ -37,6 +37,7 @@ test-workflows: .venv/test.installed
 	actionlint
 	$(BIN)/pytest tests/commands/test_init_workflows.py -k actionlint
 
+# Runs the rows that have targets. For the other tables and flags: make bench TABLES=--help
 bench: .venv/bench.installed build/zensical/bin/zensical
 	$(BIN)/python benchmarks/run.py $(TABLES)
 

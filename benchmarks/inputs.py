@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
@@ -67,13 +68,14 @@ def pelican_site(root, count, fresh=40, options=None, subsite=False, pictures=Fa
     write(root / "pelicanconf.py", "".join(f"{key} = {value!r}\n" for key, value in settings.items()))
 
 
-def material_site(root, count, fresh=40, options=None, i18n=False, rss=True):
+def material_site(root, count, fresh=40, options=None, i18n=False, rss=True, tags=False):
     """A blog or, with `i18n`, dated pages in two languages: the two do not work together."""
     folder = root / ("docs/news" if i18n else "docs/blog/posts")
     for number in range(count):
         when = f"{moment(number, fresh):%Y-%m-%d %H:%M:%S}"
         date = when if i18n else f"\n  created: {when}"
-        header = f"---\ndate: {date}\nslug: s{number}\ncategories: [c{number % 8}]\n---\n"
+        tag_line = f"tags: [t{number % 30}, u{number % 11}]\n" if tags else ""
+        header = f"---\ndate: {date}\nslug: s{number}\ncategories: [c{number % 8}]\n{tag_line}---\n"
         for suffix in ("", ".pt") if i18n and number % 2 else ("",):
             write(folder / f"s{number}{suffix}.md", f"{header}# {words(number, 7)}\n\n{body(number)}")
     write(root / "docs/index.md", "# Home\n")
@@ -94,15 +96,53 @@ def material_site(root, count, fresh=40, options=None, i18n=False, rss=True):
     write(root / "mkdocs.yml", yaml.safe_dump(settings))
 
 
-def material_pages(root, count, fresh=40, padding=0):
-    """A page that Material really built, copied under other dates. Returns the built folder."""
+def first_post(site):
+    """The page that a generator built for the newest post, and its path below the site's root."""
+    [built] = (site / "blog").glob("2*/*/*/s0/index.html")
+    return built.read_text(encoding="utf-8"), built.parent.relative_to(site).as_posix()
+
+
+def real_material_page(root):
     material_site(root, 1)
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "-q"], cwd=root, check=True, capture_output=True)
-    [built] = (root / "site/blog").glob("2*/*/*/s0/index.html")
-    address, stamp = built.parent.relative_to(root / "site").as_posix(), str(moment(0, 40))
-    page = built.read_text(encoding="utf-8").replace(
-        "</article>", f"<p>{words(0, 9)}</p>" * padding + "</article>"
-    )
+    return first_post(root / "site")
+
+
+def quick_material_site(root, count, options):
+    """A blog that MkDocs and Material's plugin really build, less three costs that are not ours.
+
+    The blog looks for each page among all its posts, by comparing titles, which takes hours for 20,000. Here
+    a page equals only itself. The template of a post is a page that Material really built, with each post's
+    own address and text put in. And there are no pages that list posts.
+    """
+    page, address = real_material_page(root / "sample")
+    page = page.replace(URL + address + "/", "{{ page.canonical_url }}")
+    page, found = re.subn(r"(?s)(<article\b[^>]*>).*(?=</article>)", r"\1{{ page.content }}", page)
+    assert found
+    write(root / "theme/blog-post.html", page.replace("{#", "{ #"))  # That would open a comment in Jinja.
+    write(root / "theme/blog.html", "")
+    write(root / "hook.py", "from mkdocs.structure.pages import Page\n\nPage.__eq__ = object.__eq__\n")
+    material_site(root, count, options=options, rss=False, tags=True)
+    settings = yaml.safe_load((root / "mkdocs.yml").read_text(encoding="utf-8"))
+    settings["plugins"][0] = {"blog": {"archive": False, "categories": False, "pagination": False}}
+    settings["theme"]["custom_dir"] = "theme"
+    write(root / "mkdocs.yml", yaml.safe_dump(settings | {"hooks": ["hook.py"]}))
+
+
+def older_pages(site, numbers):
+    """Gives these posts the page of the newest, with their own address and headline."""
+    page, address = first_post(site)
+    for number in numbers:
+        own = f"blog/{moment(number, 40):%Y/%m/%d}/s{number}"
+        text = page.replace(address, own).replace(escape(words(0, 7)), escape(words(number, 7)))
+        write(site / own / "index.html", text)
+
+
+def material_pages(root, count, fresh=40, padding=0):
+    """A page that Material really built, copied under other dates. Returns the built folder."""
+    page, address = real_material_page(root)
+    page = page.replace("</article>", f"<p>{words(0, 9)}</p>" * padding + "</article>")
+    stamp = str(moment(0, 40))
     assert stamp in page
     for number in range(count):
         path = root / f"pages/s{number}/index.html"
@@ -135,6 +175,9 @@ def site_with_feeds(root, count, fresh=40):
         write(root / f"c{section}/index.xml", feed(range(section, count, 20)))
 
 
+# The marks by which a sitemap is known for ours, and says how long it stays right.
+OURS = '<?xml version="1.0" encoding="UTF-8"?>\n<!-- news-sitemap -->\n'
+OUT_OF_DATE = f"{OURS}<!-- up to date until {(NOW - timedelta(hours=1)).isoformat()} -->\n"
 ENTRY = """  <url>
     <loc>{}2026/story-{}/</loc>
     <news:news>
@@ -149,13 +192,13 @@ ENTRY = """  <url>
 """
 
 
-def sitemaps(root, parts, url=URL):
+def sitemaps(root, parts, url=URL, prolog=""):
     names = f'xmlns="{SITEMAP_NS}" xmlns:news="{NEWS_NS}"'
     for part in range(parts):
         entries = "".join(
             ENTRY.format(url, number, moment(number, parts * 1000).isoformat(), escape(words(number, 7)))
             for number in range(part * 1000, part * 1000 + 1000)
         )
-        write(root / f"news-sitemap-{part}.xml", f"<urlset {names}>\n{entries}</urlset>\n")
+        write(root / f"news-sitemap-{part}.xml", f"{prolog}<urlset {names}>\n{entries}</urlset>\n")
     locs = "".join(f"<sitemap><loc>{url}news-sitemap-{part}.xml</loc></sitemap>\n" for part in range(parts))
-    write(root / "news-sitemap.xml", f"<sitemapindex {names}>\n{locs}</sitemapindex>\n")
+    write(root / "news-sitemap.xml", f"{prolog}<sitemapindex {names}>\n{locs}</sitemapindex>\n")

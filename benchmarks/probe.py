@@ -2,10 +2,14 @@
 
     python probe.py pelican|mkdocs RESULT.json MODULE...
 
+A garbage collection is charged to no plugin: it goes through all the generator's objects, and falls on
+whichever code happens to be running.
+
 With PROBE_MEMORY=1 it records each plugin's peak of Python allocations instead, which slows it down.
 """
 
 import functools
+import gc
 import importlib
 import json
 import os
@@ -20,12 +24,32 @@ cost = dict.fromkeys(modules, 0.0)
 HOMES = {"pelican_news_sitemap": "pelican.plugins.news_sitemap"}
 
 
+class Clock:
+    """CPU seconds that stand still during a garbage collection."""
+
+    def __init__(self):
+        self.collecting = self.began = 0.0
+        gc.callbacks.append(self.on_collection)
+
+    def on_collection(self, phase, _):
+        if phase == "start":
+            self.began = time.process_time()
+        else:
+            self.collecting += time.process_time() - self.began
+
+    def __call__(self):
+        return time.process_time() - self.collecting
+
+
+clock = Clock()
+
+
 def measured(module, function):
     @functools.wraps(function)
     def wrapper(*args, **kwargs):
         if os.environ.get("PROBE_MEMORY"):
             tracemalloc.start()
-        start = time.process_time()
+        start = clock()
         try:
             return function(*args, **kwargs)
         finally:
@@ -33,7 +57,7 @@ def measured(module, function):
                 cost[module] = max(cost[module], tracemalloc.get_traced_memory()[1])
                 tracemalloc.stop()
             else:
-                cost[module] += time.process_time() - start
+                cost[module] += clock() - start
 
     return wrapper
 

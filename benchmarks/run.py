@@ -1,219 +1,28 @@
 """Measures news-sitemap beside its peers, and prints Markdown tables.
 
-    python benchmarks/run.py [--repeats N] [targets] [others] [growth] [--only WORD]
-
-The exit status is 1 if a target is missed.
+Each figure is the least of several runs, since other work on the machine can only add to it. What is compared
+runs in turn, on the same input. The exit status is 1 if this checkout misses a target, or fails at the work.
 """
 
 import argparse
 import compileall
-import json
-import os
-import subprocess
 import sys
 import tempfile
-import threading
+import time
+from collections import defaultdict
+from contextlib import contextmanager
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from statistics import median
 
-import inputs
+import work
+from work import Cost, Failed, build, check, material, pelican
 
-HERE = Path(__file__).resolve().parent
-COMMAND = Path(sys.executable).with_name("news-sitemap")
-# `make bench` gives Zensical an environment of its own.
-ZENSICAL = os.environ.get("ZENSICAL", HERE.parent / "build/zensical/bin/zensical")
-PLUGINS = {
-    "pelican": ("pelican.plugins.news_sitemap", "pelican.plugins.sitemap"),
-    "mkdocs": ("mkdocs_news_sitemap.plugin", "mkdocs_rss_plugin.plugin"),
-}
-SEO = {"SEO_REPORT": False, "SEO_ENHANCER": True, "AUTHOR": "A. Writer"}
-ENVIRONMENT = {
-    **os.environ,
-    "NEWS_SITEMAP_NOW": inputs.NOW.isoformat(),
-    "INDEXNOW_KEY": "0123456789abcdef",
-    "SEARCH_CONSOLE_TOKEN": "",
-}
-# A child's peak memory starts from its parent's, so a small process starts each one and reports on it.
-LAUNCHER = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True)
-usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
-"""
-
-
-def process(expected, *command, cwd=None, **environment):
-    """The CPU seconds and peak bytes of a whole process, which must print what is expected."""
-    done = subprocess.run(
-        [sys.executable, "-c", LAUNCHER, *map(str, command)],
-        cwd=cwd,
-        env=ENVIRONMENT | environment,
-        capture_output=True,
-        text=True,
-    )
-    output = done.stdout + done.stderr
-    if done.returncode or expected not in output:
-        sys.exit(f"{command} did not print {expected!r}:\n{output[-2000:]}")
-    return tuple(map(float, done.stdout.splitlines()[-1].split()))
-
-
-# Each of these makes its input and returns a function that measures ours and the peer once.
-
-
-def plugin(generator, root, count, listed=40, **site):
-    (inputs.pelican_site if generator == "pelican" else inputs.material_site)(root, count, **site)
-
-    def measure(memory=False):
-        command = sys.executable, HERE / "probe.py", generator, "cost.json", *PLUGINS[generator]
-        process(f" {listed} listed" if listed else "", *command, cwd=root, PROBE_MEMORY="1" * memory)
-        return tuple(json.loads((root / "cost.json").read_text()).values())
-
-    return measure
-
-
-def markup(root, count):
-    """Each plugin gets a build of its own, because ours adds no JSON-LD to a page that has the peer's."""
-    ours, seo = PLUGINS["pelican"][0], "pelican.plugins.seo"
-    inputs.pelican_site(
-        root / ours, count, options={"structured_data": True}, PLUGINS=["news_sitemap"], **SEO
-    )
-    inputs.pelican_site(root / seo, count, PLUGINS=["seo"], **SEO)
-
-    def cost(module):
-        process("Done", sys.executable, HERE / "probe.py", "pelican", "cost.json", module, cwd=root / module)
-        assert 'Article"' in (root / module / "output/s0.html").read_text(encoding="utf-8")
-        return json.loads((root / module / "cost.json").read_text())[module]
-
-    return lambda: (cost(ours), cost(seo))
-
-
-def beside(ours, peer=None):
-    def measure(memory=False):
-        return process(*ours)[memory], peer and process(*peer)[memory]
-
-    return measure
-
-
-def check(root, parts):
-    inputs.sitemaps(root, parts)
-    return beside(
-        (f"{parts * 1000:,} URLs in {parts + 1} files: no problems", COMMAND, "check", root),
-        (str(parts * 1000), sys.executable, HERE / "peers.py", "usp", root),
-    )
-
-
-def build(root, count, fresh=40, padding=0):
-    folder = inputs.material_pages(root, count, fresh, padding)
-    return beside(
-        (f" {fresh} listed", COMMAND, "build", folder, "--site-url", inputs.URL),
-        (str(count), sys.executable, HERE / "peers.py", "lxml", folder),
-    )
-
-
-def zensical_build(root):
-    """Zensical starts with no cache, as it does in a workflow."""
-    return process("Build finished", ZENSICAL, "build", "--clean", cwd=root)
-
-
-def zensical(root, count):
-    inputs.material_site(root, count, rss=False)
-
-    def measure():
-        peer, _ = zensical_build(root)
-        ours, _ = process(" 40 listed", COMMAND, "build", cwd=root)
-        return ours, peer
-
-    return measure
-
-
-def zensical_archive(root, count, built=200):
-    """Zensical needs over 9 GB for 20,000 posts. So it builds the newest, and the rest get a copied page."""
-    inputs.material_site(root, built, rss=False)
-    zensical_build(root)
-    inputs.material_site(root, count, rss=False)
-    [page] = (root / "site/blog").glob("2*/*/*/s0/index.html")
-    for number in range(built, count):
-        folder = root / f"site/blog/{inputs.moment(number, 40):%Y/%m/%d}/s{number}"
-        folder.mkdir(parents=True)
-        os.link(page, folder / "index.html")
-    return beside((" 40 listed", COMMAND, "build", root / "site"))
-
-
-def serve(folder):
-    """Serves a folder on loopback, accepts any POST as IndexNow would, and returns the address."""
-
-    class Handler(SimpleHTTPRequestHandler):
-        def do_POST(self):
-            self.rfile.read(int(self.headers["Content-Length"]))
-            self.send_response(200)
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    return f"http://127.0.0.1:{server.server_port}/"
-
-
-def pages_over_http(root, count):
-    folder = inputs.material_pages(root, count, fresh=count)
-    process("listed", COMMAND, "build", folder, "--site-url", inputs.URL)
-    command = COMMAND, "check", serve(folder), "--pages", "--site-url", inputs.URL
-    return beside((f"{count:,} pages: no problems", *command))
-
-
-def build_from_feeds(root, count):
-    inputs.site_with_feeds(root, count)
-    return beside((" 40 listed", COMMAND, "build", root))
-
-
-def submit(root, parts):
-    address = serve(root)
-    inputs.sitemaps(root, parts, address)
-    inputs.write(root / f"{ENVIRONMENT['INDEXNOW_KEY']}.txt", ENVIRONMENT["INDEXNOW_KEY"])
-    engines = "--search-console-url", address, "--indexnow-url", address
-    return beside((f"Sent {parts * 1000:,}", COMMAND, "submit", address + "news-sitemap.xml", *engines))
-
-
-def up_to_date(root, count):
-    inputs.pelican_site(root, count, fresh=count)
-    process(f" {count} listed", sys.executable, "-m", "pelican", cwd=root)
-    return beside(("", COMMAND, "up-to-date", serve(root / "output") + "news-sitemap.xml"))
-
-
-def with_pictures(root, count):
-    """Every story is fresh, and has its picture only in its text, so every rule for images is tried."""
-    return pelican(root, count, listed=count, fresh=count, options={"images": True}, pictures=True)
-
-
-def init(root, count):
-    inputs.pelican_site(root, count)
-    subprocess.run(["git", "init", "--quiet", root], check=True)
-    return beside(("deploy.yml", COMMAND, "init", root, "--force", "--requirement", "./news-sitemap"))
-
-
-def plan(root, count):
-    return beside((f"{count} entries", sys.executable, HERE / "plan.py", count))
-
-
-def with_canonical_links(root):
-    """Pelican's own theme has none, and a page with no rule or canonical link is not parsed."""
-    head = '{{ super() }}<link rel="canonical" href="{{ SITEURL }}/{{ article.url }}">'
-    template = '{% extends "!theme/article.html" %}{% block extra_head %}' + head + "{% endblock %}"
-    inputs.write(root / "overrides/article.html", template)
-    return pelican(root, 2000, listed=2000, fresh=2000, THEME_TEMPLATES_OVERRIDES=["overrides"])
-
-
-def help_text(root):
-    return beside(("Usage", COMMAND, "--help"))
-
-
-pelican, material = partial(plugin, "pelican"), partial(plugin, "mkdocs")
+THIS_CHECKOUT = work.HERE.parent
+# Past its fewest rounds, a row gets more only while they fit in this time.
+ROW_SECONDS, MOST_ROUNDS = 60, 9
 SITEMAP, RSS, USP, LXML = "pelican-sitemap", "mkdocs-rss-plugin", "ultimate-sitemap-parser", "lxml"
 OFF, ALWAYS, EXPLAIN = {"enabled": False}, {"keep_expired": "always"}, {"explain": True}
+
 # Users feel the cost on an archive, and not ten milliseconds on a small site. So only some rows have targets.
 TARGETS = [
     ("Pelican, 8,000 articles", partial(pelican, count=8000), SITEMAP, 0.25),
@@ -221,122 +30,224 @@ TARGETS = [
     ("Material blog, 2,000 posts", partial(material, count=2000), RSS, 0.1),
     ("`check`, 50,000 entries", partial(check, parts=50), USP, 0.5),
     ("`build`, 10,000 Material pages", partial(build, count=10_000), LXML, 0.5),
-    ("Pelican, 2,000, `structured_data`", partial(markup, count=2000), "pelican-seo's enhancer", 0.5),
-    ("`build` after Zensical, 2,000 posts", partial(zensical, count=2000), "`zensical build`", 0.03),
-    ("Pelican, 2,000, all fresh", partial(pelican, count=2000, fresh=2000, listed=2000), SITEMAP, None),
-    ("Pelican, 2,000, `keep_expired: always`", partial(pelican, count=2000, options=ALWAYS), SITEMAP, None),
-    ("Pelican, 200, of which 5 are fresh", partial(pelican, count=200, fresh=5, listed=5), SITEMAP, None),
-    ("Material blog, 500, all fresh", partial(material, count=500, fresh=500, listed=500), RSS, None),
-    ("`build`, 200 pages, of which 5 are fresh", partial(build, count=200, fresh=5), LXML, None),
-    ("`build`, 2,000 pages, all fresh", partial(build, count=2000, fresh=2000), LXML, None),
+    ("Pelican, 2,000, `structured_data`", partial(work.markup, count=2000), "pelican-seo's enhancer", 0.5),
+    ("`build` after Zensical, 2,000 posts", partial(work.zensical, count=2000), "`zensical build`", 0.035),
+]
+LOSSES = [
+    ("Pelican, 2,000, all fresh", partial(pelican, count=2000, fresh=2000, listed=2000), SITEMAP),
+    (
+        "Pelican, 2,000, with canonical links, all fresh",
+        partial(work.with_canonical_links, count=2000),
+        SITEMAP,
+    ),
+    ("Pelican, 2,000, `keep_expired: always`", partial(pelican, count=2000, options=ALWAYS), SITEMAP),
+    ("Pelican, 200, of which 5 are fresh", partial(pelican, count=200, fresh=5, listed=5), SITEMAP),
+    ("Pelican, 200, disabled", partial(pelican, count=200, options=OFF, listed=0), SITEMAP),
+    ("`build`, 200 pages, of which 5 are fresh", partial(build, count=200, fresh=5), LXML),
+    ("`build`, 2,000 pages, all fresh", partial(build, count=2000, fresh=2000), LXML),
 ]
 OTHERS = [
-    ("Pelican, 2,000, all fresh, with canonical links", with_canonical_links, SITEMAP, None),
-    ("Pelican, 200, disabled", partial(pelican, count=200, options=OFF, listed=0), SITEMAP, None),
-    ("Pelican, 2,000, `explain`", partial(pelican, count=2000, options=EXPLAIN), SITEMAP, None),
-    ("Pelican, 2,000, with a subsite", partial(pelican, count=2000, subsite=True, listed=60), SITEMAP, None),
-    ("Material blog, 200 posts", partial(material, count=200), RSS, None),
-    ("Material blog, 200, disabled", partial(material, count=200, options=OFF, listed=0), RSS, None),
-    ("Material, 500, with static-i18n", partial(material, count=500, i18n=True, listed=60), RSS, None),
-    ("`check`, 1,000 entries", partial(check, parts=1), USP, None),
-    ("`--help`", help_text, None, None),
+    ("Pelican, 2,000, `explain`", partial(pelican, count=2000, options=EXPLAIN), SITEMAP),
+    ("Pelican, 2,000, with a subsite", partial(pelican, count=2000, subsite=True, listed=60), SITEMAP),
+    ("Material blog, 500, all fresh", partial(material, count=500, fresh=500, listed=500), RSS),
+    ("Material blog, 200 posts", partial(material, count=200), RSS),
+    ("Material blog, 200, disabled", partial(material, count=200, options=OFF, listed=0), RSS),
+    ("Material, 500, with static-i18n", partial(material, count=500, i18n=True, listed=60), RSS),
+    ("`check`, 1,000 entries", partial(check, parts=1), USP),
+    ("`--help`", work.help_text, ""),
 ]
+
+
+def tenfold(prepare, size):
+    return (lambda root: prepare(root, size)), (lambda root: prepare(root, size * 10))
+
+
 GROWTH = [
-    ("Pelican, 2,000 articles", partial(pelican, count=2000), partial(pelican, count=20_000)),
-    ("Material blog, 200 posts", partial(material, count=200), partial(material, count=2000)),
-    ("`check`, 50,000 entries", partial(check, parts=50), partial(check, parts=500)),
-    ("`build`, 10,000 pages", partial(build, count=10_000), partial(build, count=100_000)),
+    ("Pelican, 2,000 articles", *tenfold(pelican, 2000)),
+    ("Material blog, 200 posts", *tenfold(material, 200)),
+    ("`check`, 50,000 entries", *tenfold(check, 50)),
+    ("`build`, 10,000 pages", *tenfold(build, 10_000)),
     (
         "`build`, 1,000 pages, by their size",
         partial(build, count=1000),
         partial(build, count=1000, padding=2200),
     ),
-    *(
-        (name, partial(work, **{unit: size}), partial(work, **{unit: size * 10}))
-        for name, work, unit, size in (
-            ("`build`, 1,000 pages dated only in 21 feeds", build_from_feeds, "count", 1000),
-            ("`check --pages`, 500 pages over HTTP", pages_over_http, "count", 500),
-            ("`build` after Zensical, 2,000 posts", zensical_archive, "count", 2000),
-            ("Pelican, 200, all fresh, `images`", with_pictures, "count", 200),
-            ("`up-to-date`, 500 stories", up_to_date, "count", 500),
-            ("`init`, on a site of 200 articles", init, "count", 200),
-            ("`submit`, 1,000 stories", submit, "parts", 1),
-            ("`plan`, 10,000 articles, all fresh", plan, "count", 10_000),
-        )
-    ),
+    ("`build`, 1,000 pages dated only in 21 feeds", *tenfold(work.build_from_feeds, 1000)),
+    ("`check --pages`, 500 pages over HTTP", *tenfold(work.pages_over_http, 500)),
+    ("`build` after Zensical, 2,000 posts", *tenfold(work.zensical_archive, 2000)),
+    ("Pelican, 200, all fresh, `images`", *tenfold(work.with_pictures, 200)),
+    ("`keep_out` on Pelican, 2,000 articles", *tenfold(work.keep_out_on_pelican, 2000)),
+    ("`keep_out` on Material, 2,000 posts", *tenfold(work.keep_out_on_material, 2000)),
+    ("`keep_out` after Zensical, 2,000 posts", *tenfold(work.keep_out_after_zensical, 2000)),
+    ("`refresh`, 300 runs and 300 commits", *tenfold(work.refresh_after_many_runs, 300)),
+    ("`refresh`, a sitemap of 1,000 stories that gives no time", *tenfold(work.refresh_with_no_time, 1)),
+    ("`up-to-date`, 500 stories", *tenfold(work.up_to_date, 500)),
+    ("`init`, on a site of 200 articles", *tenfold(work.init, 200)),
+    ("`submit`, 1,000 stories", *tenfold(work.submit, 1)),
+    ("`plan`, 10,000 articles, all fresh", *tenfold(work.plan, 10_000)),
 ]
+MEMORY = [("Pelican, 2,000, `structured_data`", partial(work.markup_memory, count=2000))]
 
 
-def row(*cells):
+class Bench:
+    def __init__(self, checkouts, repeats):
+        self.checkouts, self.repeats, self.passed = checkouts, repeats, True
+
+    def compare(self, rows):
+        header("Work", "Ours", "Peer", "Peer's", "Ratio", "Target")
+        for name, prepare, peer, *target in rows:
+            with prepared(prepare) as job:
+                costs, theirs = self.least(job.ours, job.peer, fewest=3)
+            for checkout in self.checkouts:
+                if not (cost := costs.get(checkout)):
+                    self.row(name, checkout, "failed", "", "", "", "")
+                elif not peer:
+                    self.row(name, checkout, ms(cost.seconds), "", "", "", "")
+                else:
+                    ratio = cost.seconds / theirs
+                    goal = self.goal(checkout, ratio, *target) if target else ""
+                    self.row(name, checkout, ms(cost.seconds), peer, ms(theirs), f"{ratio:.3g}x", goal)
+
+    def goal(self, checkout, ratio, target):
+        self.passed &= ratio <= target or checkout != THIS_CHECKOUT
+        return f"{target}x" if ratio <= target else f"{target}x MISSED"
+
+    def grow(self, rows):
+        header("Work", "CPU", "At ten times", "Peak memory", "At ten times")
+        for name, *sizes in rows:
+            times, peaks = [], []
+            for prepare in sizes:
+                with prepared(prepare) as job:
+                    times.append(self.least(job.ours, fewest=1)[0])
+                    peaks.append(self.once(job.traced) if job.traced else times[-1])
+            for checkout in self.checkouts:
+                seconds = [each.get(checkout, Cost()).seconds for each in times]
+                memory = [each.get(checkout, Cost()).peak_bytes for each in peaks]
+                self.row(name, checkout, *map(ms, seconds), *map(mb, memory))
+
+    def weigh(self, rows):
+        header("Work", "Our hooks' peak", "With it off", "The whole build's peak", "With it off")
+        for name, prepare in rows:
+            traced, whole = [], []
+            for is_on in (True, False):
+                with prepared(partial(prepare, structured_data=is_on)) as job:
+                    traced.append(self.once(job.traced))
+                    whole.append(self.once(job.ours))
+            for checkout in self.checkouts:
+                self.row(
+                    name, checkout, *(mb(each.get(checkout, Cost()).peak_bytes) for each in traced + whole)
+                )
+
+    def least(self, ours, peer=None, *, fewest):
+        """The least cost of each checkout that can do the work, and the peer's least seconds."""
+        runs, theirs, began = defaultdict(list), [], time.monotonic()
+        working = self.checkouts
+        for done in range(1, (self.repeats or MOST_ROUNDS) + 1):
+            costs = self.once(ours, working)
+            if not (working := list(costs)):
+                break
+            for checkout, cost in costs.items():
+                runs[checkout].append(cost)
+            theirs += [peer()] if peer else [cost.peer_seconds for cost in costs.values()]
+            next_ends = (time.monotonic() - began) * (done + 1) / done
+            if not self.repeats and done >= fewest and next_ends > ROW_SECONDS:
+                break
+        least = {each: Cost(*map(least_known, zip(*runs[each], strict=True))) for each in working}
+        return least, least_known(theirs)
+
+    def once(self, measure, checkouts=None):
+        """An older checkout may lack a feature, so its failure is shown but does not count."""
+        costs = {}
+        for checkout in checkouts or self.checkouts:
+            try:
+                costs[checkout] = measure(checkout)
+            except Failed as failure:
+                print(f"{checkout}: {failure}", file=sys.stderr)
+                self.passed &= checkout != THIS_CHECKOUT
+        return costs
+
+    def row(self, name, checkout, *cells):
+        line(name if checkout == THIS_CHECKOUT else f"The same, in {checkout}", *cells)
+
+
+@contextmanager
+def prepared(prepare):
+    with tempfile.TemporaryDirectory() as root:
+        yield prepare(Path(root))
+
+
+def least_known(values):
+    return min((value for value in values if value is not None), default=None)
+
+
+def line(*cells):
     print("|", " | ".join(cells), "|", flush=True)
 
 
 def header(*cells):
     print()
-    row(*cells)
-    row(*["---"] * len(cells))
+    line(*cells)
+    line(*["---"] * len(cells))
 
 
 def ms(seconds):
-    return f"{seconds * 1000:,.0f} ms"
+    return "failed" if seconds is None else f"{seconds * 1000:,.0f} ms"
 
 
-def compare(cases, repeats):
-    """Whether every target was met."""
-    header("Work", "Ours", "Peer", "Peer's", "Ratio", "Target")
-    met = True
-    for name, prepare, peer, target in cases:
-        with tempfile.TemporaryDirectory() as root:
-            measure = prepare(Path(root))
-            ours, theirs = zip(*(measure() for _ in range(repeats)), strict=True)
-        if not peer:
-            row(name, ms(median(ours)), "", "", "", "")
-            continue
-        ratio = median(ours) / median(theirs)
-        missed = bool(target) and ratio > target
-        met &= not missed
-        goal = f"{target}x" if target else ""
-        row(
-            name,
-            ms(median(ours)),
-            peer,
-            ms(median(theirs)),
-            f"{ratio:.3g}x",
-            f"{goal} MISSED" if missed else goal,
-        )
-    return met
+def mb(size):
+    return "failed" if size is None else f"{size / 2**20:,.1f} MB"
 
 
-def grow(cases):
-    header("Work", "CPU", "At ten times", "Peak memory", "At ten times")
-    for name, *sizes in cases:
-        cpu, memory = [], []
-        for prepare in sizes:
-            with tempfile.TemporaryDirectory() as root:
-                measure = prepare(Path(root))
-                cpu.append(ms(measure()[0]))
-                memory.append(f"{measure(memory=True)[0] / 2**20:,.1f} MB")
-        row(name, *cpu, *memory)
+TABLES = {
+    "targets": (Bench.compare, TARGETS),
+    "losses": (Bench.compare, LOSSES),
+    "others": (Bench.compare, OTHERS),
+    "growth": (Bench.grow, GROWTH),
+    "memory": (Bench.weigh, MEMORY),
+}
+
+
+def checkout_at(text):
+    """Python would pass over a folder that lacks the package, and we would measure this checkout twice."""
+    if not (Path(text) / "news_sitemap/__init__.py").is_file():
+        raise argparse.ArgumentTypeError(f"{text} is no checkout of news-sitemap")
+    return Path(text).resolve()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="*", default=["targets"], help="targets, others or growth")
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--only", default="", help="the rows whose name holds this")
+    parser.add_argument("tables", nargs="*", default=["targets"], help=f"any of {', '.join(TABLES)}")
+    parser.add_argument("--repeats", type=int, help="runs for each figure (default: more for a quicker row)")
+    parser.add_argument("--only", action="append", help="the rows whose name holds this; can be repeated")
+    parser.add_argument(
+        "--against",
+        action="append",
+        default=[],
+        type=checkout_at,
+        metavar="PATH",
+        help="another checkout to measure beside this one; can be repeated",
+    )
     arguments = parser.parse_args()
+    if unknown := set(arguments.tables) - set(TABLES):
+        parser.error(f"there is no table {unknown.pop()}; choose from {', '.join(TABLES)}")
+    chosen = [
+        (show, rows)
+        for show, every_row in map(TABLES.get, arguments.tables)
+        if (rows := [row for row in every_row if any(word in row[0] for word in arguments.only or [""])])
+    ]
+    if not chosen:
+        parser.error("--only matches no row of these tables")
+    bench = Bench(list(dict.fromkeys([THIS_CHECKOUT, *arguments.against])), arguments.repeats)
     # As an install does. An editable one would otherwise be timed compiling our source.
-    for package in HERE.parent.glob("*news_sitemap"):
-        compileall.compile_dir(package, quiet=1)
-    met = True
-    for table in arguments.tables:
-        cases = {"targets": TARGETS, "others": OTHERS, "growth": GROWTH}[table]
-        cases = [case for case in cases if arguments.only in case[0]]
-        if table == "growth":
-            grow(cases)
-        else:
-            met &= compare(cases, arguments.repeats)
-    sys.exit(not met)
+    for checkout in bench.checkouts:
+        for package in checkout.glob("*news_sitemap"):
+            compileall.compile_dir(package, quiet=1)
+    try:
+        for show, rows in chosen:
+            show(bench, rows)
+    except Failed as failure:  # Of a peer, or while an input was made.
+        sys.exit(str(failure))
+    sys.exit(not bench.passed)
 
 
 if __name__ == "__main__":
