@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from ..pages.robots import RobotsTxt
 from ..values.errors import NewsSitemapError
-from .readers.article import CheckedSite, VisitProgress
 from .readers.discovery import Discovery, open_target, url_of
 from .readers.sitemap import Sitemap
 from .readers.source import Source
+from .readers.subjects import CheckedSite, VisitProgress
 from .rules.registry import ERROR, WARNING, Finding, judge
 
 

@@ -145,6 +145,13 @@ def test_a_folder_falls_back_on_the_news_sitemaps_in_robots_txt(tmp_path):
     assert broken_rules(tmp_path) == ["bad-language"]
 
 
+@pytest.mark.parametrize(
+    "loc", [URL + "a b", URL + "a" * 2048, URL[:-1] + ".org/a", URL[:-1] + ":81/a"], ids=len
+)
+def test_a_bad_url_is_found_after_good_ones(tmp_path, loc):
+    assert check(tmp_path, sitemap_xml(url_xml(), url_xml(URL + "b/"), url_xml(loc))) == ["bad-url"]
+
+
 def test_site_url_gives_the_host_and_the_folder(tmp_path):
     assert check(tmp_path, GOOD, "--site-url", "https://b.example") == ["bad-url"]
     assert check(tmp_path, GOOD, "--site-url", URL + "news/") == ["out-of-scope"]

@@ -1,23 +1,18 @@
-"""What the rules are given to judge besides a sitemap: a page, its entry, and the site as a whole."""
+"""Reads what the rules need to know of one page."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from datetime import date
 from typing import NamedTuple
 
 from ...pages import json_ld
 from ...pages.document import Pointer
 from ...pages.headings import choose_headline, top_headings
 from ...pages.metadata import Metadata
-from ...pages.robots import CRAWLERS, RobotsTxt, forbids_indexing
-from ...values.errors import BadValue
+from ...pages.robots import CRAWLERS, forbids_indexing
 from ...values.headlines import cuts
 from ...values.html import plain_text, visible_text
 from ...values.text import letters
 from ...values.urls import same_page
-from .sitemap import NewsTags, Sitemap
-from .source import Failure, Location, Source
+from .source import Source
 
 # In `X-Robots-Tag`, any other word before a colon is a crawler's name.
 _RULES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
@@ -83,55 +78,6 @@ class ArticlePage:
         return next(
             (each for each in self.redirects + self.canonicals if not same_page(each.url, self.url)), None
         )
-
-
-@dataclass
-class Visit:
-    """One URL of a sitemap, and what was found there."""
-
-    at: Location
-    url: str
-    news: NewsTags | None
-    images: list[str]  # Only those on the site's own host.
-    page: ArticlePage | None = None
-    failure: BadValue | None = None  # Why there is no page.
-    missing_images: Sequence[str] = ()
-
-
-VisitProgress = Callable[[Iterable[Visit], int], Iterable[Visit]]
-
-
-class ListedArticle(NamedTuple):
-    """A news entry, the page that it leads to, and what the rest of the site says about it."""
-
-    at: Location
-    news: NewsTags
-    page: ArticlePage
-    home_language: str
-    feed_titles: list[str]
-    feed_dates: list[date]
-
-
-class Unlisted(NamedTuple):
-    """A fresh story of a feed that has no entry."""
-
-    feed: str
-    age: float  # In seconds.
-    page: ArticlePage
-
-
-class CheckedSite(NamedTuple):
-    """All that was read. Without `--pages`, its sitemaps have kept only their `locs`."""
-
-    sitemaps: list[Sitemap]
-    failures: Sequence[Failure] = ()
-    nested_indexes: Sequence[Location] = ()
-    differences: Sequence[Failure] = ()  # From the folder of `--same-as`.
-    has_pages: bool = False  # The rest is read only with `--pages`.
-    robots_txt: RobotsTxt = RobotsTxt()
-    visits: Sequence[Visit] = ()
-    articles: Sequence[ListedArticle] = ()
-    unlisted: Sequence[Unlisted] = ()
 
 
 def _is_named_by_menu(metadata: Metadata, site_names: set[str]) -> bool:

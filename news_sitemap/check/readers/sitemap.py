@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import Enum, auto
 from functools import lru_cache
-from operator import attrgetter
 from typing import NamedTuple
 
 from ...pages.xml_stream import (
@@ -37,7 +36,6 @@ _W3C_DATE = re.compile(
 _PREFIXES = {SITEMAP_NS: "", NEWS_NS: "news:", IMAGE_NS: "image:"}
 _RETIRED_NEWS = ("keywords", "genres", "access", "stock_tickers", "geo_locations")
 _MAX_REMEMBERED = 200
-_TAG = attrgetter("tag")
 
 
 class How(Enum):
@@ -71,17 +69,18 @@ class _Expected:
 
     def __init__(self, wanted: dict[str, str], retired: dict[str, str], optional: str = "") -> None:
         self._wanted, self._retired, self._optional = wanted, retired, optional
-        exact = tuple(f"{{{namespace}}}{name}" for name, namespace in wanted.items())
-        self.exact = self._compare(exact)
-        self._known: dict[tuple[object, ...], _Shape] = {exact: self.exact}
+        self.exact_tags = [f"{{{namespace}}}{name}" for name, namespace in wanted.items()]
+        self._exact = self._compare(tuple(self.exact_tags))
+        self._known: dict[tuple[object, ...], _Shape] = {}
 
-    def shape(self, children: list[Element]) -> _Shape:
+    def shape(self, tags: Sequence[object]) -> _Shape:
+        if tags == self.exact_tags:
+            return self._exact
         # A file repeats a few sequences of tags thousands of times, so each is compared only once.
-        tags = tuple(map(_TAG, children))
-        if (shape := self._known.get(tags)) is None:
-            shape = self._compare(tags)
+        if (shape := self._known.get(key := tuple(tags))) is None:
+            shape = self._compare(key)
             if max(len(self._known), len(tags)) < _MAX_REMEMBERED:
-                self._known[tags] = shape
+                self._known[key] = shape
         return shape
 
     def _compare(self, tags: tuple[object, ...]) -> _Shape:
@@ -275,7 +274,7 @@ class _Reader:
 
     def _read_entry(self, entry: Element) -> None:
         children = entry[:]
-        shape = _IN_URL.shape(children)
+        shape = _IN_URL.shape([child.tag for child in children])
         at_loc, at_news = shape.wanted
         self._loc = None
         if at_loc is not None and (loc := self._text(children[at_loc], "loc")):
@@ -318,9 +317,9 @@ class _Reader:
     def _children(self, parent: Element, expected: _Expected) -> "list[Element] | list[Element | None]":
         """One for each expected tag, in the expected order."""
         children = parent[:]
-        shape = expected.shape(children)
-        if shape is expected.exact:
+        if (tags := [child.tag for child in children]) == expected.exact_tags:
             return children
+        shape = expected.shape(tags)
         self._note_all(shape, parent, children)
         return [None if at is None else children[at] for at in shape.wanted]
 

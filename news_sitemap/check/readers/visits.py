@@ -34,9 +34,10 @@ from ...values.urls import (
     path_below,
     path_of,
 )
-from .article import ArticlePage, CheckedSite, ListedArticle, Unlisted, Visit, VisitProgress
+from .article import ArticlePage
 from .sitemap import Sitemap
 from .source import Moved, OnDisk, Served, Source
+from .subjects import CheckedSite, ListedArticle, Unlisted, Visit, VisitProgress
 
 _FRESH = 24 * HOUR
 _MAX_FOLDERS = 10

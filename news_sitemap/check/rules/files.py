@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from datetime import date
 from functools import lru_cache
 
 from ...pages.xml_stream import TooLarge
@@ -19,12 +20,13 @@ from ...values.protocol import (
 )
 from ...values.text import clean, quoted
 from ...values.urls import absolute_url, folder_of, host_of, is_loopback, page_keys, path_below
-from ..readers.article import CheckedSite
 from ..readers.sitemap import ORIGIN, How, NewsTags, Sitemap, Text, host_in, read_w3c_date
 from ..readers.source import Location, Moved, NotThere
+from ..readers.subjects import CheckedSite
 from .registry import ERROR, NOTE, WARNING, Problems, rule
 
 _NOT_IN_URL = re.compile(r"""[\s<>"{}|\\^]""")
+_PLAIN_URL = re.compile(rf"[a-zA-Z0-9:/._%-]{{,{MAX_URL_LENGTH}}}")
 _NOT_ABSOLUTE = "is not an absolute http or https URL"
 # The XML parser has already resolved each entity once, so one that is left was escaped twice.
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|<!\[CDATA\[|&(?:#\d+|#[xX][\da-fA-F]+|[a-zA-Z]\w+);")
@@ -115,10 +117,11 @@ def _beside_the_headline(title: str, news: NewsTags) -> str | None:
         and without_name(title, name, at_start=False) == title
     ):
         return None
-    if name and _is_label(name.casefold(), title.casefold()):
+    if name and name.casefold() in title.casefold() and _is_label(name.casefold(), title.casefold()):
         return "the publication's name"
-    if (day := news.published and news.published.value) and str(day.year) in title:
-        pattern = _date_pattern(day.year, day.month, day.day)
+    # A date that can be read starts with its year, which few titles hold.
+    if news.date and news.published and news.date.text[:4] in title:
+        pattern = _date_pattern(news.published.day)
         if re.search(pattern, title) and not any(re.search(pattern, each) for each in news.headlines):
             return "its date"
     return _markup_in(title)
@@ -133,16 +136,15 @@ def _markup_in(text: str) -> str | None:
 
 def _is_label(name: str, title: str) -> bool:
     """A story may be about the publication, so its name counts only where it is set off from the headline."""
-    if name not in title:
-        return False
     labels = (f"({name})", f"[{name}]", f"| {name} |", f" - {name} - ")
     return title == name or without_name(title, name) != title or any(each in title for each in labels)
 
 
 @lru_cache(maxsize=256)
-def _date_pattern(year: int, month_number: int, day_number: int) -> str:
+def _date_pattern(when: date) -> str:
     """Matches the day in figures, or with its month as a word."""
-    month, day, name = f"0?{month_number}", f"0?{day_number}", rf"{_MONTHS[month_number - 1]}[a-z]*\.?"
+    year, month, day = when.year, f"0?{when.month}", f"0?{when.day}"
+    name = rf"{_MONTHS[when.month - 1]}[a-z]*\.?"
     forms = (
         rf"{year}[-/.年]\s?{month}[-/.月]\s?{day}",
         rf"(?:{day}[-/.]{month}|{month}[-/.]{day})[-/.]{year}",
@@ -157,8 +159,12 @@ def _date_pattern(year: int, month_number: int, day_number: int) -> str:
 def bad_url(sitemap: Sitemap) -> Problems:
     """A URL is relative, loopback or over 2,047 characters, holds white space or one of `<>"{}|\\^`, or lacks
     the site's host or scheme. An image's URL is relative."""
+    good: tuple[str, ...] = ()  # The last origin that passed. Nearly every URL has the same one.
     for loc in sitemap.locs:
-        if not (origin := ORIGIN.match(url := loc.text)):
+        url = loc.text
+        if url.startswith(good) and _PLAIN_URL.fullmatch(url):
+            continue
+        if not (origin := ORIGIN.match(url)):
             yield sitemap.at(loc), f"{quoted(url)} {_NOT_ABSOLUTE}"
         elif len(url) > MAX_URL_LENGTH:
             yield sitemap.at(loc), f"it has {len(url):,} characters, and the most is {MAX_URL_LENGTH:,}"
@@ -166,6 +172,8 @@ def bad_url(sitemap: Sitemap) -> Problems:
             yield sitemap.at(loc), f"{quoted(url)} holds {character[0]!r}"
         elif problem := _origin_problem(origin[0], sitemap.host, sitemap.origin):
             yield sitemap.at(loc), problem
+        else:
+            good = (f"{origin[0]}/",)
     for image in sitemap.images:
         if not ((origin := ORIGIN.match(image.text)) and host_in(origin[0])):
             yield sitemap.at(image), f"the image {quoted(image.text)} {_NOT_ABSOLUTE}"

@@ -10,8 +10,8 @@ from ...values.headlines import cuts, publication_name
 from ...values.languages import CHINESE, language_code, language_tag
 from ...values.text import is_in_another_script, letters, quoted
 from ...values.urls import decode_path
-from ..readers.article import CheckedSite, ListedArticle, Visit
 from ..readers.source import Location, Moved, NotThere
+from ..readers.subjects import CheckedSite, ListedArticle, Visit
 from .registry import ERROR, NOTE, WARNING, Problems, rule
 
 _NORWEGIAN = {"no", "nb", "nn"}
