@@ -64,7 +64,10 @@ class PageCandidate(Candidate):
 
     @property
     def unused_dates(self) -> Sequence[tuple[date, str]]:  # type: ignore[override, unused-ignore]
-        """Each date that the page is given but does not get, with the clause that tells the user so."""
+        """Each date that the page is given but does not get, with the clause that tells the user so.
+
+        None comes from a `<time>` with no `datetime`, JSON-LD of another page, or a link to another host.
+        """
         if self._no_article():
             return [(value, f"{where} lists it") for value, where in self._dates_in_feeds().items()]
         if self.source not in self._site.days or isinstance(page := self._site.dated(self.source), BadValue):

@@ -66,6 +66,7 @@ def _first_of(dates: list[date]) -> date:
 
 
 def _page_or_feed(in_page: date, in_feed: date, has_zone: bool) -> date:
+    """Over a day apart, the earlier wins. Within a day the page's does, unless the feed's is more exact."""
     if not within_a_day(in_page, in_feed):
         return min(in_page, in_feed, key=instant)  # The other is the time of an edit or of a build.
     if _precision(in_page) is _Precision.UTC and _precision(in_feed) >= _Precision.NO_OFFSET:

@@ -1,7 +1,7 @@
 """The files of a built site on disk.
 
 Symbolic links and Windows junctions are not followed, because they lead out of the folder or to the same
-page twice.
+page twice. Folders whose names start with a dot are skipped.
 """
 
 import os

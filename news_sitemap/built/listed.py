@@ -100,7 +100,9 @@ def _one_name(site: BuiltSite, language: str, pages: list[DatedPage]) -> Stated:
 
 
 def _bare_name(name: str, headline: str) -> str:
-    """Some themes give the page's whole title as the site's name, as in "Flood - Gazette"."""
+    """Some themes give the page's title as the site's name, as in "Flood - Gazette", or as "Flood"."""
+    if letters(name) == letters(headline):
+        return ""
     for cut in cuts(name):
         for side, rest in ((cut.before, cut.after), (cut.after, cut.before)):
             if letters(side) == letters(headline):

@@ -147,6 +147,7 @@ class BuiltSite:
         return self._facts[source]
 
     def dated(self, source: str) -> DatedPage | Undated | BadValue:
+        """A feed or metadata can date a page. Its own `<time>` can only if it is marked as an article."""
         if isinstance(facts := self.facts(source), BadValue):
             return facts
         # Material prints the author's own date. Its feed may give the time of a commit or a build instead.
@@ -186,7 +187,10 @@ class BuiltSite:
         return all(same_page(pointer.url, own) for pointer in page.facts.for_crawlers.pointers())
 
     def _is_time_of_a_build(self, source: str, value: date | None) -> bool:
-        """Feeds give that time to each page that has no date. An editor may choose a full minute, though."""
+        """Feeds give that time to each page that has no date, so several such pages share it within seconds.
+
+        An editor may choose one full minute for several stories, though.
+        """
         if not isinstance(value, datetime) or not value.second or self._states(source, value):
             return False
         second = int(instant(value))
@@ -214,7 +218,10 @@ class BuiltSite:
         return bool(facts.dates) or any(within_a_day(each, value) for each in facts.weak_dates)
 
     def _has_jekylls_build_time(self, source: str, facts: Facts) -> bool:
-        """Jekyll gives the time of the build to a document that has no date, and to its feed too."""
+        """Jekyll gives the time of the build to a document that has no date, and to its feed too.
+
+        With no feed, only the file's own time shows that, and copying the folder loses it.
+        """
         if "jekyll" not in facts.generator or not facts.dates:
             return False
         with suppress(BadValue):
@@ -239,6 +246,7 @@ class BuiltSite:
         return None if any(value == other.facts.updated != other.published for other in others) else value
 
     def language(self, page: DatedPage) -> Stated:
+        """The page's own. `--language` wins where a page only repeats the home page's."""
         in_page, given = page.facts.for_crawlers.language, self.options.language or ""
         if given and language_tag(in_page) == language_tag(self.home.language):
             return Stated(given)  # Many themes write one language into every page.
@@ -302,7 +310,10 @@ class BuiltSite:
         if metadata.post and metadata.post.headline:
             return metadata.post.headline
         given = self.options.publication_name or {}
-        names = [self.name(metadata.name).text, self._name.text, self._label]
+        names = [self._name.text, self._label]
+        # A theme may give the headline as the site's name. The feed's title for the page shows that.
+        if all(letters(entry.item.title) != letters(metadata.name.text) for entry in self.entries(source)):
+            names.insert(0, self.name(metadata.name).text)
         names += given.values() if isinstance(given, Mapping) else [given]
         labels = dict.fromkeys(each for name in names for each in (name, publication_name(name)) if each)
         site_names = set(map(letters, labels)) - {""}

@@ -176,6 +176,12 @@ def test_one_page_that_serves_several_stories_by_its_query_is_not_listed(tmp_pat
     assert "read.html: duplicate (several stories in the feed feed.xml" in built.log
 
 
+def test_a_theme_may_give_the_bare_headline_as_the_sites_name(tmp_path):
+    files = {"a.html": named("Ferry runs"), "feed.xml": feed_of(("a.html", "Ferry runs", IN_RSS))}
+    [entry] = build_site(tmp_path, files).entries
+    assert (entry["name"], entry["title"]) == ("Gazette", "Ferry runs")
+
+
 @pytest.mark.parametrize(("link", "title"), [("a.html?ref=top", "Ferry runs!"), ("a.html", "Ferry is back")])
 def test_a_story_that_a_feed_repeats_is_listed(tmp_path, link, title):
     feed = feed_of(("a.html", "Ferry runs", IN_RSS), (link, title, IN_RSS))
