@@ -17,7 +17,7 @@ _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
 Lines = Iterator[tuple[str, dict[str, object]]]  # Raw text, and its style in click's words.
 
 
-def as_text(result: Result) -> Lines:
+def for_terminal(result: Result) -> Lines:
     """The findings of one rule are grouped."""
     groups = _by_rule(result.findings)
     for rule, findings in groups.items():

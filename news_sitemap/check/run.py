@@ -52,7 +52,9 @@ class Result:
         return any(finding.rule.severity in failing for finding in self.findings)
 
 
-def check(arguments: CheckArguments, progress: VisitProgress, on_wait: Callable[[str], None]) -> Result:
+def check_target(
+    arguments: CheckArguments, progress: VisitProgress, on_wait: Callable[[str], None]
+) -> Result:
     """Raises `NewsSitemapError` if there is nothing to check."""
     if not arguments.same_as:
         return _check(

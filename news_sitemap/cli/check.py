@@ -92,12 +92,12 @@ def check(now: str | None, strict: bool, form: str, **given: Any) -> None:
     if arguments.wait and not arguments.same_as:
         raise click.UsageError("--wait needs --same-as FOLDER, which says what to wait for")
     on_wait = (lambda message: None) if form == "json" else warn
-    result = run.check(arguments, partial(progress, what="Checking pages"), on_wait)
+    result = run.check_target(arguments, partial(progress, what="Checking pages"), on_wait)
     if form == "json":
         click.echo(formats.as_json(result))
     elif form == "github":
         click.echo("\n".join(formats.as_github(result, sys.stdout.encoding)))
     else:
-        for text, style in formats.as_text(result):
+        for text, style in formats.for_terminal(result):
             say(text, **style)
     sys.exit(1 if result.fails(strict=strict) else 0)
