@@ -11,14 +11,13 @@ import shutil
 import subprocess
 import tarfile
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import PurePath
-from unittest import mock
 
 import pytest
 from engines import TOKEN, standing_in
-from helpers import BIN, NOW, command, put
+from github_api import GH_TOKEN, Commit, Run, serving_api
+from helpers import BIN, NOW, put
 from repositories import git, workflow
 from servers import serving
 
@@ -33,22 +32,14 @@ OPERATORS = {"&&": " and ", "||": " or ", "!": " not ", "cancelled()": "False"}
 EXPRESSION = re.compile(r"\$\{\{ (.*?) }}")
 
 
-@dataclass
-class Run:
-    workflow: str
-    commit: str
-    created: str
-    conclusion: str = ""  # It is empty until the run is over.
-
-
 class GitHub:
-    def __init__(self, folder, repository, pages, engines):
-        self.folder, self.repository, self.engines = folder, repository, engines
+    def __init__(self, folder, repository, pages, engines, api):
+        self.folder, self.repository, self.engines, self.api = folder, repository, engines, api
         self.url, self.live = pages.url + "gazette", folder / "www/gazette"
         self.variables, self.secrets = {}, {}
-        self.deploys = self.goes_live = self.signs_in = self.answers_gh = True
-        self.runs = []  # The oldest is first.
-        self.started = []  # The workflows that `gh workflow run` was asked for.
+        self.deploys = self.goes_live = self.signs_in = True
+        self.runs = api.runs
+        self.is_private, self.state_of_refresh = False, "active"
         self.before_job = {}  # A function to call before the job of this name.
         real = shlex.quote(str(BIN / "news-sitemap"))
         programs = {
@@ -58,7 +49,7 @@ class GitHub:
             # `submit` always gets the stand-in's addresses, and `check` does not wait.
             # `check` would also call each URL bad for being on loopback, so the tests compare the URLs.
             "news-sitemap": f'case "$1" in submit) set -- "$@" {shlex.join(engines.flags)};; '
-            f"up-to-date) {self._in_this_process(pages, 'up-to-date', self._news_sitemap)};; "
+            'refresh | up-to-date) export NEWS_SITEMAP_NOW="$CLOCK";; '
             f'check) set -- "$@" --wait 0 --ignore bad-url;; esac; exec {real} "$@"',
         }
         for name, script in programs.items():
@@ -68,7 +59,7 @@ class GitHub:
         put(self.folder / "bin" / name, f"#!/bin/sh\n{script}\n").chmod(0o755)
 
     def _in_this_process(self, server, name, function):
-        """A script that hands its arguments to a function, because a month has 720 runs to get through."""
+        """A script that hands its arguments to a function, so that it can see and change this object."""
 
         def answer(handler):
             status, output = function(handler.body.decode().splitlines())
@@ -79,47 +70,49 @@ class GitHub:
         ask = f"""answer=$(printf '%s\\n' "$@" | curl -sS --data-binary @- {server.url}{name})"""
         return f"""{ask}; echo "${{answer#?}}"; case "$answer" in 0*) exit 0;; esac; exit 1"""
 
-    def _news_sitemap(self, words):
-        with mock.patch.dict(os.environ, NEWS_SITEMAP_NOW=self.now):
-            outcome = command(*words)
-        return outcome.status, outcome.log
-
     def _gh(self, words):
-        """The few uses of GitHub's own command that our workflows make."""
+        """The few uses of GitHub's own command that our workflows make, those of earlier releases too."""
         flags = dict(itertools.pairwise(words))
         match words:
-            case ["workflow", "run", name, "--ref", "main"] if self.permissions.get("actions") == "write":
-                self.started.append(name)
+            case ["workflow", "run", name, "--ref", "main"] if self.api.permissions.get("actions") == "write":
+                self.api.started.append((name, "main"))
                 return 0, ""
             case ["api", "--method", "PUT", "repos/team/gazette/actions/workflows/refresh.yml/enable"]:
-                return int(self.permissions.get("actions") != "write"), ""
-            case ["api", "repos/team/gazette/pages", "--jq", ".html_url"] if "pages" in self.permissions:
+                self.state_of_refresh = "active"
+                return int(self.api.permissions.get("actions") != "write"), ""
+            case ["api", "repos/team/gazette/actions/workflows/refresh.yml", "--jq", ".state"]:
+                return 0, self.state_of_refresh
+            case ["api", "repos/team/gazette/pages", "--jq", ".html_url"] if "pages" in self.api.permissions:
                 return 0, self.url + "/"
-            case ["run", "list", *_] if "actions" in self.permissions and self.answers_gh:
+            case ["run", "list", *_] if "actions" in self.api.permissions:
                 runs = [
                     run
                     for run in reversed(self.runs)
                     if run.workflow == flags.get("--workflow", flags.get("-w"))
                     and run.commit == flags.get("--commit", run.commit)
-                    and run.conclusion == flags.get("--status", run.conclusion)
-                    and run.created > flags.get("--created", ">").removeprefix(">")
+                    and flags.get("--status") in (None, run.conclusion, run.conclusion and "completed")
+                    and run.began > flags.get("--created", ">").removeprefix(">")
                 ][: int(flags.get("--limit", 20))]
                 return 0, {
                     "length": len(runs),
                     ".[0].number": sum(run.workflow == "deploy.yml" for run in self.runs),
                     'map(.conclusion) | join(",")': ",".join(run.conclusion for run in runs),
+                    'map(.conclusion) | join(" ")': " ".join(run.conclusion for run in runs),
                 }[flags["--jq"]]
         return 1, ""
 
     def run(self, name="deploy.yml", event="push", now=NOW):
         """Returns the result of each job. `log` then holds what the steps printed."""
-        self.this_run = Run(name, git(self.repository, "rev-parse", "HEAD").strip(), now)
+        history = git(self.repository, "log", "--reverse", "--format=%H %s").splitlines()
+        self.api.commits, self.api.pages_url = [Commit(*line.split(" ", 1)) for line in history], self.url
+        self.this_run = Run(name, self.api.commits[-1].sha, now, event=event)
         self.runs.append(self.this_run)
         self.number = sum(run.workflow == name for run in self.runs)
         self.log, self.now, self.artifacts, results = "", now, {}, {}
         self.values = {f"vars.{key}": value for key, value in self.variables.items()}
         self.values |= {f"secrets.{key}": value for key, value in self.secrets.items()}
-        self.values |= {"github.event_name": event, "github.run_attempt": "1", "github.token": "token"}
+        self.values |= {"github.event_name": event, "github.run_attempt": "1", "github.token": GH_TOKEN}
+        self.values["github.event.repository.private"] = self.is_private
         self.values |= {"github.repository": "team/gazette", "github.ref": "refs/heads/main"}
         for key, job in workflow(self.repository, name)["jobs"].items():
             needs = job.get("needs", [])
@@ -156,7 +149,7 @@ class GitHub:
         self.values["runner.temp"] = str(self.work.with_name("temp"))
         self.work.mkdir(parents=True)
         self.work.with_name("temp").mkdir()
-        self.permissions = job.get("permissions", {})
+        self.api.permissions = job.get("permissions", {})
         self.values |= {f"env.{name}": each for name, each in self._expanded(job.get("env", {})).items()}
         failed = False
         for step in job["steps"]:
@@ -184,8 +177,7 @@ class GitHub:
             "LANG": "C.UTF-8",
             "GITHUB_OUTPUT": str(output),
             "GITHUB_STEP_SUMMARY": str(self.folder / "summary.md"),
-            "GITHUB_REPOSITORY": "team/gazette",
-            "GITHUB_REF_NAME": "main",
+            **self.api.environment,
             "RUNNER_TEMP": self.values["runner.temp"],
             "CLOCK": self.now,
             "YESTERDAY": f"{datetime.fromisoformat(self.now) - timedelta(days=1):%Y-%m-%dT%H:%M:%SZ}",
@@ -250,5 +242,5 @@ class GitHub:
 def hosted(folder, repository):
     if not shutil.which("curl"):
         pytest.skip("the workflows and the stand-in for gh need curl")
-    with serving(folder / "www") as pages, standing_in(folder) as engines:
-        yield GitHub(folder, repository, pages, engines)
+    with serving(folder / "www") as pages, standing_in(folder) as engines, serving_api(folder) as api:
+        yield GitHub(folder, repository, pages, engines, api)

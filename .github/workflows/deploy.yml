@@ -152,16 +152,3 @@ jobs:
         env:
           SEARCH_CONSOLE_TOKEN: ${{ steps.google.outputs.access_token }}
         run: news-sitemap submit "$SITE_URL/mkdocs/news-sitemap.xml" --previous mkdocs/previous.xml
-
-  # GitHub disables the schedule of a public repository that has been idle for 60 days.
-  enable-refresh:
-    if: github.event_name == 'push'
-    runs-on: ubuntu-latest
-    timeout-minutes: 2
-    continue-on-error: true
-    permissions:
-      actions: write
-    steps:
-      - run: gh api --method PUT "repos/$GITHUB_REPOSITORY/actions/workflows/refresh.yml/enable"
-        env:
-          GH_TOKEN: ${{ github.token }}

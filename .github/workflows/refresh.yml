@@ -1,10 +1,11 @@
-# Written by `news-sitemap init`. Deploys the site when a story is due to enter or leave the news sitemap.
+# Written by `news-sitemap init`. Starts a deployment when the live news sitemap needs one.
 # It is a separate file, because GitHub disables the whole file of an idle schedule.
 name: Refresh
 
 on:
   schedule:
     - cron: "23 * * * *" # Runs on the hour are the most often late or dropped.
+  workflow_dispatch:
 
 permissions: {}
 
@@ -16,8 +17,6 @@ jobs:
       actions: write
       contents: read
       pages: read
-    env:
-      GH_REPO: ${{ github.repository }}
     steps:
       - uses: actions/checkout@v7
         with:
@@ -26,36 +25,8 @@ jobs:
         with:
           python-version: "3.13"
       - run: pip install .
-        continue-on-error: true # In doubt, the site is deployed.
-      - name: Ask whether the site is up to date
-        id: site
-        continue-on-error: true
+      # If stories come from a data source or a bot, add `--every HOURS`.
+      - name: Start a deployment if one is due
         env:
           GH_TOKEN: ${{ github.token }}
-        run: |
-          SITE_URL=$(gh api "repos/$GH_REPO/pages" --jq .html_url)
-          SITE_URL=${SITE_URL%/}
-          yesterday=$(date -u -d '1 day ago' +%Y-%m-%dT%H:%M:%SZ)
-          deployments=$(gh run list --workflow deploy.yml --branch "$GITHUB_REF_NAME" --commit "$GITHUB_SHA" \
-            --status success --created ">$yesterday" --json number --jq length)
-          if [ "$deployments" = 0 ]; then
-            echo "A build is due, because the newest commit has had no successful deployment in the last day."
-          elif news-sitemap up-to-date "$SITE_URL/pelican/news-sitemap.xml" &&
-            news-sitemap up-to-date "$SITE_URL/mkdocs/news-sitemap.xml"; then
-            echo "up-to-date=yes" >> "$GITHUB_OUTPUT"
-          fi
-      # If a schedule deploys the same commit again by itself, Pages may keep the old files.
-      - name: Start a deployment, and fail if the one before it failed
-        if: steps.site.outputs.up-to-date != 'yes' # To deploy every hour, delete this line.
-        env:
-          GH_TOKEN: ${{ github.token }}
-        run: |
-          results=$(gh run list --workflow deploy.yml --branch "$GITHUB_REF_NAME" --limit 2 \
-            --json conclusion --jq 'map(.conclusion) | join(",")') || true
-          gh workflow run deploy.yml --ref "$GITHUB_REF_NAME"
-          # GitHub may tell nobody when a run that was started in this way fails.
-          # A run that times out is "cancelled", but so is one that a newer run replaced.
-          case "$results" in
-            failure* | startup_failure* | timed_out* | cancelled,cancelled)
-              echo "::error::The deployment before this one failed. Its log says why."; exit 1 ;;
-          esac
+        run: news-sitemap refresh deploy.yml --sitemap pelican/news-sitemap.xml --sitemap mkdocs/news-sitemap.xml

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ..values.errors import NewsSitemapError
-from . import build, check, deploy
+from . import build, check, init, refresh, submit
 from .terminal import warn
 
 
@@ -33,7 +33,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[deploy.init, build.build, check.check, deploy.up_to_date, deploy.submit],
+    commands=[init.init, build.build, check.check, refresh.refresh, refresh.up_to_date, submit.submit],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="news-sitemap", prog_name="news-sitemap")

@@ -1,1 +1,1 @@
-"""From a repository to the search engines: `init` writes the workflows, and `submit` runs in them."""
+"""From a repository to the search engines: `init` writes workflows, which run `refresh` and `submit`."""

@@ -87,7 +87,7 @@ class SearchConsole:
 
     def _json(self, response: Response) -> dict[str, Any]:
         self._require_success(response)
-        if (value := _json_object(response.body)) is None:
+        if (value := response.json_object()) is None:
             fix = _usual_fix(response, "--search-console-url")
             raise Refused(f"The answer from {response.url} is not a JSON object. Fix: {fix}")
         return value
@@ -95,7 +95,7 @@ class SearchConsole:
     def _require_success(self, response: Response) -> None:
         if 200 <= response.status < 300:
             return
-        match _json_object(response.body):
+        match response.json_object():
             case {"error": {"message": str(message)}}:
                 # The token goes before the text is cut, or a part of it could be left.
                 reason = f" ({clean(message).replace(self._token, '***')[:300]})"
@@ -145,15 +145,7 @@ def _instant(value: object) -> datetime | None:
     return instant.replace(tzinfo=instant.tzinfo or UTC)
 
 
-def _json_object(body: bytes) -> dict[str, Any] | None:
-    try:
-        value = json.loads(body)
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
-
-
-MAX_URLS = 10_000  # In one request.
+URLS_IN_A_REQUEST = 10_000
 _INDEXNOW_FIXES = {
     400: "run `news-sitemap check` on the sitemap, because the service could not read the list of URLs.",
     403: "check that the key file is public and holds only the key, and that robots may fetch it.",
@@ -186,8 +178,8 @@ class IndexNow:
         new = [url for url in listed if url not in known]
         if not new:
             yield "No story is new, so nothing was sent."
-        for start in range(0, len(new), MAX_URLS):
-            yield self._send(new[start : start + MAX_URLS], key_location)
+        for start in range(0, len(new), URLS_IN_A_REQUEST):
+            yield self._send(new[start : start + URLS_IN_A_REQUEST], key_location)
 
     def _live_key_file(self, sitemap: str) -> str:
         """The service accepts a request before it reads the key, so a missing file would fail unseen."""
@@ -221,7 +213,7 @@ class IndexNow:
         )
         if response.status in (200, 202):
             return f"Sent {len(urls):,} new {'story' if len(urls) == 1 else 'stories'}."
-        code = (_json_object(response.body) or {}).get("errorCode")
+        code = (response.json_object() or {}).get("errorCode")
         reason = f" ({clean(str(code))[:300]})" if code else ""
         if code == "SiteVerificationNotCompleted":
             return (

@@ -1,20 +1,22 @@
 """The one HTTP client. Every wait, retry, redirect and body has a limit."""
 
 import http.client
+import json
 import ssl
 import sys
 import time
 from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from io import BytesIO
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import truststore
 import urllib3
 from urllib3 import exceptions
 
-from ..values.urls import absolute_url
+from ..values.urls import absolute_url, host_of, is_loopback
 
+API_TIMEOUT = 20  # GitHub gives a request ten seconds before it answers with an error of its own.
 CONNECTIONS = 4
 MAX_REDIRECTS = 5
 RETRIES = 2
@@ -46,6 +48,14 @@ class Response(NamedTuple):
         """For example "https://news.example/a/ answered HTTP 404 Not Found"."""
         return f"{self.url} answered HTTP {self.status} {http.client.responses.get(self.status, '')}".strip()
 
+    def json_object(self) -> dict[str, Any] | None:
+        """The body, if it is one."""
+        try:
+            value = json.loads(self.body)
+        except (ValueError, RecursionError):
+            return None
+        return value if isinstance(value, dict) else None
+
     @property
     def retry_after(self) -> float:
         """The seconds that the server asks us to wait, or 0."""
@@ -54,6 +64,10 @@ class Response(NamedTuple):
             return parser.parse_retry_after(self.headers.get("Retry-After", "0"))
         except (exceptions.InvalidHeader, ValueError, OverflowError):
             return 0
+
+
+def is_safe_for_a_token(url: str) -> bool:
+    return url.startswith("https:") or is_loopback(host_of(url))
 
 
 class Client:
@@ -99,8 +113,12 @@ class Client:
         headers: Mapping[str, str] | None = None,
         body: bytes | None = None,
         max_bytes: int = 2**20,
+        retries: int = RETRIES,
     ) -> Response:
-        """Sends a request to this URL only. A redirect is returned like any other answer."""
+        """Sends a request to this URL only. A redirect is returned like any other answer.
+
+        Set `retries` to 0 for a request that would take effect twice if it arrived twice.
+        """
         for name, value in (headers or {}).items():
             # The standard library would refuse it too, but with the value in its message.
             if not (value.isascii() and value.isprintable()):
@@ -109,7 +127,7 @@ class Client:
             raise NoAnswer(f"{url} was not asked for, after {MAX_FAILURES_IN_A_ROW} failures in a row")
         attempt = 0
         while True:
-            pause, is_last = attempt / 2, attempt == RETRIES
+            pause, is_last = attempt / 2, attempt == retries
             try:
                 response = self._send(method, url, {**self._headers, **(headers or {})}, body, max_bytes)
             except exceptions.HTTPError as error:

@@ -1,7 +1,9 @@
 """What `news-sitemap init` works out from a repository, and what it tells the user."""
 
 import json
+import re
 import shlex
+import textwrap
 
 import pytest
 from helpers import command, put, snapshot
@@ -31,17 +33,18 @@ def refusal(folder, files, *flags):
     return outcome.log
 
 
-def test_it_runs_no_settings_and_writes_only_the_two_workflows(tmp_path):
+def test_it_runs_no_settings_and_writes_only_its_workflows(tmp_path):
     written(
         tmp_path, PELICAN | {"pelicanconf.py": "open(__file__ + '.ran', 'w')", "publishconf.py": BOTH_FILES}
     )
     assert git(tmp_path, "status", "--porcelain", "--ignored", "-uall").splitlines() == [
         "?? .github/workflows/deploy.yml",
+        "?? .github/workflows/enable-refresh.yml",
         "?? .github/workflows/refresh.yml",
     ]
 
 
-@pytest.mark.parametrize("name", ["deploy.yml", "refresh.yml"])
+@pytest.mark.parametrize("name", ["deploy.yml", "refresh.yml", "enable-refresh.yml"])
 def test_it_replaces_its_own_workflow_only_with_force(tmp_path, name):
     saved_on_windows = "\ufeff# Written by `news-sitemap init`. It is old.\r\nname: Mine\r\n"
     assert "--force" in refusal(tmp_path, MKDOCS | {f".github/workflows/{name}": saved_on_windows})
@@ -49,7 +52,7 @@ def test_it_replaces_its_own_workflow_only_with_force(tmp_path, name):
     assert "jobs" in workflow(tmp_path, name)
 
 
-@pytest.mark.parametrize("name", ["deploy.yml", "refresh.yml"])
+@pytest.mark.parametrize("name", ["deploy.yml", "refresh.yml", "enable-refresh.yml"])
 def test_it_never_replaces_a_workflow_of_the_users(tmp_path, name):
     log = refusal(tmp_path, MKDOCS | {f".github/workflows/{name}": "name: Mine"}, "--new", "--force")
     assert f"did not write {name}" in log
@@ -84,6 +87,7 @@ def test_pelicans_content_folder(tmp_path, files, start):
     ("files", "flags", "words"),
     no_site=({"README.md": ""}, [], "--build-command"),
     hugo_with_a_manual=({"hugo.toml": "", "manual/mkdocs.yml": ""}, [], "--build-command 'hugo"),
+    jekyll=({"_posts/a.md": ""}, [], "'JEKYLL_ENV=production bundle exec jekyll build'"),
     site_dir_outside=({"zensical.toml": "[project]\nsite_dir = '../a'"}, [], "outside the repository"),
     inherits_itself=({"mkdocs.yml": "INHERIT: ./mkdocs.yml"}, [], "in a circle"),
     two_sites=({"a/mkdocs.yml": "", "b/pelicanconf.py": ""}, [], "a/mkdocs.yml, b/pelicanconf.py"),
@@ -143,9 +147,30 @@ def test_it_says_to_turn_the_plugin_on_only_if_it_is_off(tmp_path, files, is_on)
 
 
 @cases(
+    ("name", "before", "after"),
+    no_plugins=("mkdocs.yml", "site_name: G\n", ""),
+    a_list=("mkdocs.yml", "plugins:\n- search\n", ""),
+    a_mapping=("mkdocs.yml", "plugins:\n  search:\n  ", ""),
+    in_brackets=("mkdocs.yml", "plugins: [search, ", "]"),
+    inherited=("base.yml", "plugins:\n- search\n", ""),
+    a_table=("zensical.toml", "[project]\n[project.theme]\n", ""),
+    with_no_project=("zensical.toml", "site_name = 'G'\n", ""),
+    a_list_in_toml=("zensical.toml", "[project]\nplugins = ['search', ", "]"),
+)
+def test_one_pasted_edit_turns_the_plugin_on_and_gives_it_a_zone(tmp_path, name, before, after):
+    log = written(
+        tmp_path, {name: before + after} | (mkdocs("INHERIT: base.yml") if name == "base.yml" else {})
+    )
+    place, pasted = re.search(r"Turn the plugin on(.*)\n((?: {5}.*\n)+)", log).groups()
+    assert ("brackets" in place, "inherits" in place) == (bool(after), name == "base.yml")
+    log = written(tmp_path, {name: before + textwrap.dedent(pasted).strip() + after}, "--force")
+    assert not re.search("Turn the plugin on|zone of your dates", log)
+
+
+@cases(
     ("words", "lacking", "complete"),
     timezone=("timezone:", MKDOCS, mkdocs("plugins: [{news-sitemap: {timezone: UTC}}]")),
-    search=("`- search`", MKDOCS, mkdocs("plugins: [blog]")),
+    search=("[search, ", MKDOCS, mkdocs("plugins: [blog]")),
     pelican_timezone=("Set TIMEZONE", PELICAN, pelican("TIMEZONE = 'UTC'")),
     whole_folder=("Set ARTICLE_PATHS", pelican("PATH = './'"), pelican("PATH = '.'\nARTICLE_PATHS = ['a']")),
     old_pelican=(

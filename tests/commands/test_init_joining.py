@@ -1,10 +1,15 @@
 """`news-sitemap init` in a repository that already has workflows."""
 
 import re
+import shlex
+import textwrap
 
 import pytest
+import yaml
+from helpers import ROOT
 from repositories import PUBLISHING, REQUIREMENT, commit, git, init, workflow
 
+HTTPS = "https://gazette.example"
 SITE = {"mkdocs.yml": "site_name: G\nsite_url: https://gazette.example/\nplugins: [news-sitemap]"}
 DEPLOYS = "- run: mkdocs gh-deploy --force"
 PELICANS = "on: push\njobs: {a: {uses: getpelican/pelican/.github/workflows/github_pages.yml@main, with: %s}}"
@@ -25,17 +30,22 @@ def step(text):
 def tried(folder, text, *flags, files=SITE):
     """Returns the outcome, and the files that are new or changed."""
     if "pelican" in text:
-        files = {"pelicanconf.py": ""} | {name: files[name] for name in files if name != "mkdocs.yml"}
+        files = {"pelicanconf.py": f"SITEURL = '{HTTPS}'"} | {
+            name: files[name] for name in files if name != "mkdocs.yml"
+        }
     outcome = init(commit(folder, files | {".github/workflows/site.yml": text}), *flags)
     return outcome, git(folder, "status", "--porcelain", "-uall").splitlines()
 
 
+def refresh_arguments(folder):
+    """What the shell gives to `news-sitemap refresh`."""
+    script = workflow(folder, "refresh.yml")["jobs"]["refresh"]["steps"][-1]["run"]
+    assert "${{" not in script
+    return shlex.split(script)[2:]
+
+
 def started(folder):
-    return (
-        workflow(folder, "refresh.yml")["jobs"]["refresh"]["steps"][-1]["run"]
-        .partition("workflow run ")[2]
-        .split()[0]
-    )
+    return refresh_arguments(folder)[0]
 
 
 @cases(
@@ -50,12 +60,17 @@ def started(folder):
     pattern=on("{push: {branches: ['**', '!gh-pages'], tags: [v1]}}"),
     others_ignored=on("{push: {branches-ignore: [gh-pages]}}"),
     optional_input=on("{push: , workflow_dispatch: {inputs: {a: {required: false}}}}"),
+    event_in_no_condition=step(DEPLOYS + " -m '${{ github.event.head_commit.id }} by ${{ github.actor }}'"),
+    release_of_an_action=step("- uses: actions/deploy-pages@release/v5"),
     only_in_comments=PUBLISHING + "# schedule: mike ${{ secrets.CHAT }} github.event_name\n",
 )
 def test_it_joins_a_workflow_that_plainly_publishes(tmp_path, text):
     others = {".github/workflows/lint.yaml": step("- run: vale docs"), ".github/workflows/notes.md": ""}
     outcome, changes = tried(tmp_path, text, files=SITE | others)
-    assert (changes, started(tmp_path)) == (["?? .github/workflows/refresh.yml"], "site.yml"), outcome.log
+    assert changes == [f"?? .github/workflows/{name}.yml" for name in ("enable-refresh", "refresh")], (
+        outcome.log
+    )
+    assert refresh_arguments(tmp_path) == ["site.yml"]
     assert "Every step of it will run again" in outcome.log
 
 
@@ -67,15 +82,20 @@ def test_it_joins_a_workflow_that_plainly_publishes(tmp_path, text):
     local_file="on: push\njobs: {a: {uses: ./.github/workflows/gh-pages.yml}}",
     told_not_to=PELICANS % "{deploy: false}",
     schedule=on("{push: , schedule: [{cron: '1 1 * * *'}]}"),
-    no_push=on("release"),
+    no_push=on("workflow_dispatch"),
     another_branch=on("{push: {branches: [live]}}"),
-    excluded=on("{push: {branches: ['*', '!main']}}"),
-    ignored=on("{push: {branches-ignore: [m*]}}"),
-    only_tags=on("{push: {tags: [v*]}}"),
     required_input=on("{push: , workflow_dispatch: {inputs: {a: {required: true}}}}"),
     event_name=step(DEPLOYS + "\n        if: github.event_name == 'push'"),
     event_name_in_a_script=step("- run: test $GITHUB_EVENT_NAME = push && mkdocs gh-deploy"),
     only_for_a_tag=step(DEPLOYS + "\n        if: startsWith(github.ref, 'refs/tags/')"),
+    kind_of_ref=step(DEPLOYS + "\n        if: github.ref_type == 'branch'"),
+    commit_message=step(DEPLOYS + "\n        if: contains(github.event.head_commit.message, 'deploy')"),
+    actor_of_a_job=PUBLISHING.replace("    steps:", "    if: github.triggering_actor == 'ana'\n    steps:"),
+    actor_in_a_script=step("- run: test $GITHUB_ACTOR = ana && mkdocs gh-deploy"),
+    to_pypi=step(DEPLOYS + "\n      - uses: pypa/gh-action-pypi-publish@v1"),
+    to_npm=step(DEPLOYS + " && npm publish"),
+    a_release=step(DEPLOYS + "\n      - uses: softprops/action-gh-release@v2"),
+    an_image=step(DEPLOYS + "\n      - uses: docker/build-push-action@v6"),
     mike=step("- run: |\n          mkdocs gh-deploy\n          mike deploy 2.0"),
     secret=step(DEPLOYS + "\n        env: {A: '${{ secrets.GITHUB_TOKEN_2 }}'}"),
     indexed_secret=step(DEPLOYS + "\n        env: {A: \"${{ secrets['CHAT'] }}\"}"),
@@ -114,37 +134,177 @@ def test_a_deployment_that_init_wrote_is_written_again_or_kept_as_it_is(tmp_path
     assert (started(tmp_path), "My edit" in deploy.read_text()) == ("deploy.yml", False)
 
 
-def test_once_the_printed_edits_are_made_it_still_joins_and_does_not_ask_for_them_again(tmp_path):
-    log = tried(tmp_path, PUBLISHING)[0].log
-    job = re.search(r"other jobs:\n((?:  .*\n)+)", log)[1]
-    assert "workflow_dispatch:" in log
-    outcome, _ = tried(tmp_path, on("[push, workflow_dispatch]") + job, "--force")
-    assert list(workflow(tmp_path, "site.yml")["jobs"]) == ["publish", "enable-refresh"]
-    assert (outcome.status, "workflow_dispatch" in outcome.log, "enable-refresh" in outcome.log) == (
-        0,
-        False,
-        False,
+def test_the_job_that_release_0_3_0_had_owners_paste_is_no_doubt_and_can_go(tmp_path):
+    job = (
+        "  enable-refresh:\n    if: github.event_name == 'push'\n    steps: [run: gh api --method PUT enable]"
+    )
+    old = {".github/workflows/refresh.yml": (ROOT / "tests/earlier_workflows/0.3.0/refresh.yml").read_text()}
+    outcome, _ = tried(tmp_path, PUBLISHING + job, "--force", files=SITE | old)
+    assert (refresh_arguments(tmp_path), "delete the job enable-refresh" in outcome.log) == (
+        ["site.yml"],
+        True,
     )
 
 
 @pytest.mark.parametrize(
-    ("install", "files", "place"),
+    ("triggers", "flags"),
     [
-        ("pip install mkdocs-material", {}, "In site.yml, add this package"),
-        ("pip install mkdocs-material", {"requirements.txt": "mkdocs"}, "In site.yml, add this package"),
-        ("pip install -r docs/ci.txt", {"requirements.txt": "mkdocs"}, "to docs/ci.txt"),
-        ("pip install -r a.txt -r requirements.txt", {"requirements.txt": "mkdocs"}, "to requirements.txt"),
+        ("{push: {branches: [main, live]}}", []),
+        ("{push: {branches: [live], tags: [v*]}, pull_request: }", ["--branch", "live"]),
+        ("{push: {branches: ['it''s-${{a}}']}}", ["--branch", "it's-${{a}}"]),
+        ("workflow_dispatch", ["--same-commit"]),
+        ("{schedule: [{cron: '1 1 * * *'}], pull_request: }", ["--same-commit"]),
+        ("workflow_run", ["--same-commit"]),
+    ],
+)
+def test_the_schedule_deploys_only_what_the_workflow_would(tmp_path, triggers, flags):
+    tried(tmp_path, on(triggers), "--workflow", "site.yml")
+    assert refresh_arguments(tmp_path) == ["site.yml", *flags]
+
+
+@cases(
+    releases=on("release"),
+    tags=on("{push: {tags: [v*]}}"),
+    tags_or_by_hand=on("{push: {tags: [v*]}, workflow_dispatch: }"),
+    two_others=on("{push: {branches: [live, next]}}"),
+    a_pattern=on("{push: {branches: [release/*]}}"),
+    excluded=on("{push: {branches: ['*', '!main']}}"),
+    ignored=on("{push: {branches-ignore: [m*]}}"),
+)
+def test_a_workflow_that_publishes_only_what_is_released_is_refused_even_if_named(tmp_path, text):
+    outcome, changes = tried(tmp_path, text, "--workflow", "site.yml")
+    assert (outcome.status, changes, "not released" in outcome.log) == (2, [], True)
+
+
+def edits(log):
+    """Each printed step, as its sentence and the lines to paste."""
+    steps = re.findall(r"(?m)^\d+\. (.*)\n((?: {5}.*\n)*)", log)
+    return [(sentence, textwrap.dedent(lines).strip()) for sentence, lines in steps]
+
+
+def test_a_site_with_requirements_and_a_workflow_needs_three_lines(tmp_path):
+    text = PUBLISHING.replace("install mkdocs", "install -r requirements.txt")
+    files = {"mkdocs.yml": f"site_url: {HTTPS}\n", "requirements.txt": "mkdocs\n"}
+    *printed, push, by_hand = edits(tried(tmp_path, text, files=files)[0].log)
+    plugin, package, dispatch = (lines for _, lines in printed)
+    assert "\n" not in plugin + package + dispatch
+    files = {"mkdocs.yml": files["mkdocs.yml"] + plugin, "requirements.txt": "mkdocs\n" + package}
+    outcome, _ = tried(tmp_path, text.replace("on:\n", f"on:\n  {dispatch}\n"), "--force", files=files)
+    assert edits(outcome.log) == [push, by_hand]
+    assert re.search(r"start site.yml on main .*\s+start refresh.yml.*$", outcome.log)
+
+
+@pytest.mark.parametrize(
+    ("triggers", "line"),
+    [
+        ("push", "on: [push, workflow_dispatch]"),
+        ("\n- push\n- pull_request", "on: [push, pull_request, workflow_dispatch]"),
+        ("{push: }", "workflow_dispatch: {}"),
+    ],
+)
+def test_the_trigger_is_added_in_the_form_that_the_workflow_has(tmp_path, triggers, line):
+    assert line in [lines for _, lines in edits(tried(tmp_path, on(triggers))[0].log)]
+
+
+WORD = shlex.quote(REQUIREMENT)
+LISTED = {"requirements.txt": "mkdocs"}
+
+
+def pyproject(text):
+    return {"pyproject.toml": text}
+
+
+@pytest.mark.parametrize(
+    ("install", "files", "place", "line"),
+    [
+        ("pip install -U mkdocs", {}, "`-U mkdocs`", WORD),
+        ("pip install mkdocs", {"requirements.txt": "mkdocs\nnews-sitemap"}, "`mkdocs`", WORD),
+        ("pip install -r docs/ci.txt", LISTED | {"docs/ci.txt": ""}, "docs/ci.txt", REQUIREMENT),
+        ("pip install -r a.txt -r requirements.txt", LISTED | {"a.txt": ""}, "requirements.txt", REQUIREMENT),
+        (
+            "pip install -r a.txt",
+            {"a.txt": "mkdocs==1 --hash=sha256:0"},
+            "step",
+            f"- run: pip install {WORD}",
+        ),
+        ("pip install .[docs]", {}, "step", f"- run: pip install {WORD}"),
+        ("uvx --from mkdocs-material mkdocs build", {}, "`uvx`", f"--with {WORD}"),
         (
             "poetry install",
-            {"pyproject.toml": '[tool.poetry.dependencies]\nmkdocs = "*"'},
-            "to pyproject.toml",
+            pyproject('[tool.poetry.dependencies]\nmkdocs = "*"'),
+            "tool",
+            f"poetry add {WORD}",
+        ),
+        (
+            "poetry install --only docs",
+            pyproject('[tool.poetry]\n[tool.poetry.group.docs.dependencies]\npython = "^3.9"\nmkdocs = "*"'),
+            "tool",
+            f"poetry add --group docs --python '>=3.11' {WORD}",
+        ),
+        (
+            "uv sync --extra web",
+            LISTED
+            | pyproject('[project]\nrequires-python = ">=3.10"\noptional-dependencies.web = ["mkdocs"]'),
+            "tool",
+            f"""uv add --optional web --marker "python_version >= '3.11'" {WORD}""",
+        ),
+        ("pdm install", pyproject('[dependency-groups]\nweb = ["mkdocs"]'), "tool", "pdm add --group web"),
+        ("pipenv sync --dev", {"Pipfile": '[dev-packages]\nmkdocs = "*"'}, "tool", "pipenv install --dev"),
+    ],
+)
+def test_the_package_is_added_as_the_generator_is(tmp_path, install, files, place, line):
+    log = tried(tmp_path, PUBLISHING.replace("pip install mkdocs", install), files=SITE | files)[0].log
+    [(sentence, lines)] = [edit for edit in edits(log) if REQUIREMENT in edit[1]]
+    assert (place in sentence, lines[: len(line)]) == (True, line)
+
+
+@pytest.mark.parametrize(
+    ("more", "files", "named"),
+    [
+        ("with: {python-version: '3.10'}", {}, ["site.yml asks for Python 3.10"]),
+        ("with: {python-version: 3.x}", {".python-version": "3.9"}, []),
+        ("with: {python-version: '3.11'}", {}, []),
+        ("env: {PYTHON_VERSION: 3.8.10}", {}, ["site.yml asks for Python 3.8.10"]),
+        (
+            "with: {python-version-file: .python-version}",
+            {".python-version": "3.9\n"},
+            [".python-version asks for Python 3.9"],
         ),
     ],
 )
-def test_it_says_where_the_requirement_goes(tmp_path, install, files, place):
-    log = tried(tmp_path, PUBLISHING.replace("pip install mkdocs", install), files=SITE | files)[0].log
-    assert REQUIREMENT in log.partition(place)[2]
-    assert "Python 3.11 or later" in log
+def test_a_python_that_is_too_old_is_named(tmp_path, more, files, named):
+    text = step(f"- {{uses: actions/setup-python@v7, {more}}}\n      {DEPLOYS}")
+    assert (
+        re.findall(r"\S+ asks for Python [\d.]+", tried(tmp_path, text, files=SITE | files)[0].log) == named
+    )
+
+
+def with_steps(*steps):
+    return f"on: push\njobs: {{a: {{steps: [{', '.join(steps)}, uses: actions/deploy-pages@v5]}}}}"
+
+
+@pytest.mark.parametrize(
+    ("hands_on", "folder"),
+    [
+        ("uses: actions/upload-pages-artifact@v5", "./_site"),
+        ("{uses: actions/upload-pages-artifact@v5, with: {path: 'my site: #1/'}}", "./my site: #1"),
+        ("{uses: JamesIves/github-pages-deploy-action@v4, with: {FOLDER: dist}}", "./dist"),
+        ("{uses: peaceiris/actions-gh-pages@v4, with: {publish_dir: '${{ env.OUT }}'}}", "./BUILT_FOLDER"),
+    ],
+)
+def test_our_command_gets_the_folder_that_the_workflow_publishes(tmp_path, hands_on, folder):
+    log = tried(tmp_path, with_steps("run: hugo", hands_on), files={"hugo.toml": ""})[0].log
+    python, ours = yaml.safe_load(edits(log)[0][1])
+    assert python["uses"].startswith("actions/setup-python")
+    assert shlex.split(ours["run"]) == ["pip", "install", REQUIREMENT, "&&", "news-sitemap", "build", folder]
+
+
+@pytest.mark.parametrize(
+    ("action", "files"), [("withastro/action@v5", {"astro.config.mjs": ""}), ("team/mkdocs-action@v1", SITE)]
+)
+def test_where_one_action_does_it_all_it_says_what_the_owner_can_do(tmp_path, action, files):
+    log = tried(tmp_path, with_steps(f"uses: {action}"), files=files)[0].log
+    assert ("--new --force" in log, "- run:" in log) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -160,10 +320,12 @@ def test_it_says_where_the_requirement_goes(tmp_path, install, files, place):
             "pelican -s pelicanconf.py",
             ["to PLUGINS"],
         ),
-        (SITE, "zensical build", ["run `news-sitemap build` in"]),
+        ({"mkdocs.yml": ""}, "mkdocs build", ["Set site_url in mkdocs.yml"]),
+        ({"pelicanconf.py": "", "publishconf.py": f"SITEURL = '{HTTPS}'"}, "make html", ["Set SITEURL"]),
+        (SITE, "zensical build", ["&& news-sitemap build\n"]),
         (SITE | {"zensical.toml": ""}, "mkdocs build", ["MkDocs, in mkdocs.yml"]),
-        (SITE, "hugo", ["`news-sitemap build BUILT_FOLDER`", "--nothing-scheduled"]),
-        ({"index.html": ""}, "npm run build", ["`news-sitemap build BUILT_FOLDER`", "actions/setup-python"]),
+        (SITE, "hugo", ["news-sitemap build ./BUILT_FOLDER", "--nothing-scheduled"]),
+        ({"index.html": ""}, "npm run build", ["news-sitemap build ./BUILT_FOLDER", "actions/setup-python"]),
     ],
 )
 def test_it_says_what_will_write_the_sitemap(tmp_path, files, command, words):
@@ -172,24 +334,50 @@ def test_it_says_what_will_write_the_sitemap(tmp_path, files, command, words):
     assert [word for word in words if word not in log] == []
 
 
-def test_a_site_that_may_be_hosted_elsewhere_is_told_to_give_its_address(tmp_path):
-    text = step("- run: make deploy")
-    assert "--site-url" in tried(tmp_path, text, "--workflow", "site.yml")[0].log
-    outcome = init(tmp_path, "--workflow", "site.yml", "--site-url", "https://gazette.example/a", "--force")
-    assert (outcome.status, "--site-url" in outcome.log) == (0, False)
-    assert "your host's plan" in outcome.log
-    assert "/pages" not in (tmp_path / ".github/workflows/refresh.yml").read_text()
+@cases(
+    unknown_command=step("- run: make deploy"),
+    external_repository=step("- {uses: peaceiris/actions-gh-pages@v4, with: {external_repository: a/b}}"),
+    repository_name=step("- {uses: JamesIves/github-pages-deploy-action@v4, with: {repository-name: a/b}}"),
+    another_remote=step("- run: mkdocs gh-deploy --remote-name live"),
+)
+def test_a_site_that_may_be_published_elsewhere_is_looked_for_at_its_own_address(tmp_path, text):
+    flags = ["--workflow", "site.yml", "--force"]
+    outcome, changes = tried(tmp_path, text, *flags, files={"mkdocs.yml": "site_url: http://localhost:8000"})
+    assert (outcome.status, changes, "--site-url" in outcome.log) == (2, [], True)
+    tried(tmp_path, text, *flags)
+    assert refresh_arguments(tmp_path) == ["site.yml", "--site-url", HTTPS]
+    init(tmp_path, *flags, "--site-url", HTTPS + "/a/")
+    assert refresh_arguments(tmp_path) == ["site.yml", "--site-url", HTTPS + "/a"]
+    assert "pages" not in workflow(tmp_path, "refresh.yml")["jobs"]["refresh"]["permissions"]
 
 
-HTTPS = "https://gazette.example"
+@pytest.mark.parametrize(
+    ("script", "files", "path"),
+    [
+        ("hugo", {"hugo.toml": f"baseURL = '{HTTPS}/a/'\n[params]\nurl = 'https://other.example'"}, "/a"),
+        ("hugo", {"config/_default/hugo.yaml": f"baseurl: {HTTPS}"}, ""),
+        ("jekyll build -s docs", {"docs/_config.yml": f"url: {HTTPS}\nbaseurl: /a"}, "/a"),
+        ("zola build", {"config.toml": f"base_url = '{HTTPS}'"}, ""),
+        ("make publish", {"pelicanconf.py": "", "publishconf.py": f"SITEURL = '{HTTPS}'"}, ""),
+        ("hugo", {"hugo.toml": "[[menu.main]]\nurl = 'https://other.example'"}, None),
+        ("npm run build", {"astro.config.mjs": f"export default {{site: '{HTTPS}', base: '/a'}}"}, None),
+    ],
+)
+def test_the_address_is_taken_only_where_it_is_plainly_stated(tmp_path, script, files, path):
+    text = f"on: push\njobs: {{a: {{steps: [run: {script}, run: ./upload]}}}}"
+    outcome, _ = tried(tmp_path, text, "--workflow", "site.yml", files=files)
+    if path is None:
+        assert (outcome.status, "--site-url" in outcome.log) == (2, True)
+    else:
+        assert (refresh_arguments(tmp_path)[1:], "host's plan" in outcome.log) == (
+            ["--site-url", HTTPS + path],
+            True,
+        )
 
 
 @pytest.mark.parametrize(
     ("script", "files", "filename"),
     [
-        ("jekyll build -s docs", {"docs/_config.yml": f"url: {HTTPS}"}, "news-sitemap.xml"),
-        ("quarto render", {"_quarto.yml": f"website:\n  site-url: {HTTPS}"}, "news-sitemap.xml"),
-        ("nikola build", {"conf.py": f"SITE_URL = '{HTTPS}'"}, "news-sitemap.xml"),
         ("hugo && news-sitemap build public --filename g.xml", {"hugo.toml": f"baseURL='{HTTPS}'"}, "g.xml"),
         (
             "mkdocs build -f mkdocs.prod.yml",
@@ -200,5 +388,4 @@ HTTPS = "https://gazette.example"
 )
 def test_refresh_asks_for_the_sitemap_that_the_workflow_builds(tmp_path, script, files, filename):
     outcome, _ = tried(tmp_path, step(f"- run: {script} && ghp-import -p public"), files=files)
-    asking = workflow(tmp_path, "refresh.yml")["jobs"]["refresh"]["steps"][-2]["run"]
-    assert (f'"$SITE_URL/{filename}"' in asking, "/#http:/https:" in asking) == (True, True), outcome.log
+    assert refresh_arguments(tmp_path) == ["site.yml", "--sitemap", filename], outcome.log

@@ -1,14 +1,14 @@
 """The workflows that `news-sitemap init` writes, run step by step against servers on loopback."""
 
-import re
 import shutil
 import subprocess
 
 import pytest
 from engines import KEY
-from github_actions import Run, hosted
+from github_actions import hosted
+from github_api import Run
 from helpers import BIN, entries, execute, put, sitemap_xml
-from repositories import PUBLISHING, commit, init, workflow
+from repositories import PUBLISHING, commit, git, init, workflow
 
 FIRST, LATER, LAST = "2026-06-15T12:00:00Z", "2026-06-15T14:00:00Z", "2026-06-17T10:00:00Z"
 # Between the first two instants, one story expires and the scheduled one comes due.
@@ -92,8 +92,8 @@ def repository(folder, kind, more=()):
     return commit(folder)
 
 
-def results(check="success", enable="skipped"):
-    return {"build": "success", "deploy": "success", "check": check, "enable-refresh": enable}
+def results(check="success"):
+    return {"build": "success", "deploy": "success", "check": check}
 
 
 def names(urls):
@@ -109,10 +109,12 @@ def test_a_first_deployment_a_refresh_and_one_that_did_not_go_live(tmp_path, kin
             assert all(entry["loc"].startswith(github.url + "/") for entry in listed)
             return sorted(entry["title"].split()[1] for entry in listed)
 
-        assert github.run(now=FIRST) == results(enable="success"), github.log
+        assert github.run(now=FIRST) == results(), github.log
         assert live() == ["expiring", "fresh"]
         assert (github.live / ".well-known/security.txt").exists()
 
+        assert github.run("refresh.yml", "schedule", LATER) == {"refresh": "success"}, github.log
+        assert github.api.started == [("deploy.yml", "main")]
         assert github.run(event="workflow_dispatch", now=LATER) == results(), github.log
         assert live() == ["fresh", "scheduled"]
 
@@ -184,14 +186,12 @@ def test_an_https_site_stays_https_whatever_pages_says(tmp_path, kind):
         # The commands that would ask that host only print what they were given.
         github.install("news-sitemap", f'[ "$1" = build ] && exec "{BIN}/news-sitemap" "$@"; echo "$*"')
         assert github.run(event="workflow_dispatch") == results(), github.log
-        log = github.log
-        github.run("refresh.yml", "schedule")
     assert {entry["loc"][:24] for entry in entries(github.live / "news-sitemap.xml")} == {
         "https://gazette.example/"
     }
-    for name in ("check", "submit", "up-to-date"):
-        assert f"{name} https://gazette.example/news-sitemap.xml" in log + github.log
-    assert "http:" not in log + github.log
+    for name in ("check", "submit"):
+        assert f"{name} https://gazette.example/news-sitemap.xml" in github.log
+    assert "http:" not in github.log
 
 
 def test_the_address_that_was_given_wins_over_that_of_pages(tmp_path):
@@ -202,7 +202,28 @@ def test_the_address_that_was_given_wins_over_that_of_pages(tmp_path):
         assert github.run(event="workflow_dispatch") == results(), github.log
         assert entries(github.live / "news.xml")[0]["loc"].startswith(given + "/")
         github.run("refresh.yml", "schedule")
-    assert "A build is due: the file does not say" in github.log  # It was found, and a story is scheduled.
+    assert f"{given}/news.xml does not say" in github.log  # It was found, and a story is scheduled.
+
+
+def test_the_schedule_goes_red_and_deploys_nothing_while_a_commit_is_held_back(tmp_path):
+    with hosted(tmp_path, repository(tmp_path / "site", "plain")) as github:
+        github.run(now=FIRST)
+        git(github.repository, "commit", "--quiet", "--allow-empty", "--message", "Merger [skip ci]")
+        assert (github.run("refresh.yml", "schedule", LATER), github.api.started) == (
+            {"refresh": "failure"},
+            [],
+        )
+    assert "'Merger [skip ci]'" in github.log
+
+
+def test_a_push_enables_only_a_schedule_that_github_disabled(tmp_path):
+    with hosted(tmp_path, repository(tmp_path / "site", "plain")) as github:
+        for before, after in (("disabled_inactivity", "active"), ("disabled_manually", "disabled_manually")):
+            github.state_of_refresh = before
+            assert github.run("enable-refresh.yml") == {"enable-refresh": "success"}, github.log
+            assert github.state_of_refresh == after
+        github.is_private = True  # Its schedule is never disabled, and each job would cost a minute.
+        assert github.run("enable-refresh.yml") == {"enable-refresh": "skipped"}
 
 
 def test_a_check_that_was_overtaken_does_not_fail(tmp_path):
@@ -230,19 +251,20 @@ def test_an_old_build_is_not_deployed_again_over_a_newer_one(tmp_path, newer_run
 def test_a_push_waits_only_for_a_build_or_a_deployment(tmp_path):
     deploy = workflow(repository(tmp_path, "plain"))
     groups = [deploy.get("concurrency"), *(job.get("concurrency") for job in deploy["jobs"].values())]
-    assert groups == [None, "pages-build", "pages", None, None]
+    assert groups == [None, "pages-build", "pages", None]
 
 
 def test_each_job_has_only_the_permissions_that_it_needs(tmp_path):
-    deploy, refresh = workflow(repository(tmp_path, "pelican")), workflow(tmp_path, "refresh.yml")
-    assert (deploy["permissions"], refresh["permissions"]) == ({}, {})
-    assert list(deploy[True]) == ["push", "workflow_dispatch"]  # YAML reads `on` as true.
-    assert {name: job.get("permissions") for name, job in (deploy["jobs"] | refresh["jobs"]).items()} == {
+    repository(tmp_path, "pelican")
+    files = [workflow(tmp_path, f"{name}.yml") for name in ("deploy", "refresh", "enable-refresh")]
+    assert [file["permissions"] for file in files] == [{}, {}, {}]
+    assert list(files[0][True]) == ["push", "workflow_dispatch"]  # YAML reads `on` as true.
+    assert {name: job.get("permissions") for file in files for name, job in file["jobs"].items()} == {
         "build": {"contents": "read", "pages": "read"},
         "deploy": {"actions": "read", "pages": "write", "id-token": "write"},
         "check": {"actions": "read", "id-token": "write"},
         "enable-refresh": {"actions": "write"},
-        "refresh": {"actions": "write", "pages": "read"},
+        "refresh": {"actions": "write", "contents": "read", "pages": "read"},
     }
 
 
@@ -254,11 +276,11 @@ def every_kind(tmp_path):
     repository(tmp_path / "untidy", "pelican", untidy)
     repository(tmp_path / "zensical", "mkdocs", {"requirements.txt": "zensical"})
     repository(tmp_path / "https", "plain", {"config.toml": "url = 'https://gazette.example'"})
-    joined = commit(tmp_path / "joined", SITES["mkdocs"][0] | {".github/workflows/my site.yml": PUBLISHING})
-    job = init(joined, "--site-url", "https://gazette.example").log.partition("other jobs:\n")[2]
-    put(joined / ".github/workflows/my site.yml", PUBLISHING + re.match(r"(?:  .*\n)+", job)[0])
+    releasing = {".github/workflows/my site.yml": PUBLISHING.replace("push:", "push: {branches: [live]}")}
+    joined = commit(tmp_path / "joined", SITES["mkdocs"][0] | releasing)
+    init(joined, "--workflow", "my site.yml", "--site-url", "https://gazette.example")
     files = sorted(tmp_path.glob("*/.github/workflows/*.yml"))
-    assert len(files) == 16
+    assert len(files) == 24
     return files
 
 

@@ -8,9 +8,9 @@ from engines import KEY, TOKEN, standing_in
 from helpers import command, index_xml, put, sitemap_xml, url_xml
 from servers import serving
 
-from news_sitemap.cli.deploy import is_safe_for_a_token
 from news_sitemap.deploy.submit import choose_property
 from news_sitemap.net import client
+from news_sitemap.net.client import is_safe_for_a_token
 
 
 class Site:
@@ -203,7 +203,7 @@ def test_googles_refusal_is_one_line_and_indexnow_is_still_told(site, call, faul
 
 
 def test_a_time_out_is_one_line(site, monkeypatch):
-    monkeypatch.setattr("news_sitemap.cli.deploy.TIMEOUT", 0.05)
+    monkeypatch.setattr("news_sitemap.net.client.API_TIMEOUT", 0.05)
     finished = threading.Event()
     site.engines.faults["list"] = lambda: (finished.wait(30), (200, {}))[1]
     outcome = site.submit(token=TOKEN)
@@ -253,7 +253,7 @@ def test_only_new_stories_are_sent(site, tmp_path, before, sent):
 
 
 def test_an_index_is_followed_and_a_long_list_is_sent_in_pieces(site, monkeypatch):
-    monkeypatch.setattr("news_sitemap.deploy.submit.MAX_URLS", 2)
+    monkeypatch.setattr("news_sitemap.deploy.submit.URLS_IN_A_REQUEST", 2)
     put(site.folder / "news-sitemap.xml", index_xml(site.url + "1.xml", site.url + "2.xml"))
     put(site.folder / "1.xml", site.xml("a", "b"))
     put(site.folder / "2.xml", site.xml("b", "c"))

@@ -1,4 +1,4 @@
-"""The project's own workflows. Two of them deploy the demo, and come from the template of `init`."""
+"""The project's own workflows. Three of them deploy the demo, and come from the template of `init`."""
 
 import runpy
 import shutil
@@ -28,6 +28,7 @@ def test_the_demos_deployment(tmp_path):
         github.variables = {"GOOGLE_SERVICE_ACCOUNT": "gazette@cloud.example"}
         github.engines.properties[github.url + "/"] = "siteOwner"
         assert set(github.run().values()) == {"success"}, github.log
+        assert github.run("refresh.yml", "schedule") == {"refresh": "success"}, github.log
     for generator in ("pelican", "mkdocs"):
         site = f"{github.url}/{generator}"
         listed = entries(github.live / generator / "news-sitemap.xml")

@@ -2,13 +2,14 @@
 
 import posixpath
 import re
+from contextlib import suppress
 from importlib.metadata import requires
 from pathlib import Path
 from typing import NamedTuple
 
 from ...mkdocs_site.config import NAMES, Config, read_config
 from ...values.errors import NewsSitemapError
-from ...values.settings import as_mapping
+from ...values.settings import as_mapping, is_toml, read_settings
 from .python_settings import COMPUTED, PythonSettings
 from .repository import files_in, names_package, read_text
 
@@ -20,12 +21,13 @@ _PROPERDOCS = ("properdocs.yml", "properdocs.yaml")  # ProperDocs is a fork of M
 _FILES = {"pelican": (PELICAN,), "mkdocs": _MKDOCS, "properdocs": _PROPERDOCS + _MKDOCS, "zensical": NAMES}
 _PROGRAMS = rf"(?<![\w-])({'|'.join(_FILES)}|hugo|jekyll|astro|eleventy|hexo|zola)\b"
 _NAMED_CONFIG = r"\b(?:mkdocs|properdocs|zensical) .*?(?:-f|--config-file)[ =]+(\w[\w-]*(?:[./][\w-]+)+)"
+_ZONE = "Europe/Lisbon"  # An example, which the user replaces.
 _HUGO = """--build-command 'hugo --baseURL "$SITE_URL/"' --output public"""
 # Files that show another generator, and the flags that such a site usually needs.
 _OTHERS = {
     "hugo.*": _HUGO,
     "archetypes": _HUGO,
-    "_posts": "--build-command 'bundle exec jekyll build' --output _site",
+    "_posts": "--build-command 'JEKYLL_ENV=production bundle exec jekyll build' --output _site",
 }
 
 
@@ -33,11 +35,16 @@ class Generator(NamedTuple):
     name: str
     packages: list[str]  # What pip must install besides the site's own list.
     filename: object  # The option `filename` as it is written, or None if it is not set.
-    is_https: bool  # The site's own setting for its address is https.
+    address: object  # The site's own setting as it is written, COMPUTED, or None if it is not set.
     to_do: list[str]  # What the user still has to change in the site's settings.
     script: str = ""  # Builds the site into `output`, for the address in $SITE_URL if it can.
     output: Path = Path(OUTPUT)
     runs_plugin: bool = True  # Otherwise `news-sitemap build` has to write the sitemap.
+
+    @property
+    def is_https(self) -> bool:
+        """In doubt, https is the safe reading."""
+        return self.address is COMPUTED or str(self.address).strip().lower().startswith("https:")
 
 
 def find_config(folder: Path, command: str | None) -> Path | None:
@@ -106,16 +113,33 @@ def _packages_of_extra(extra: str) -> list[str]:
 
 
 def _other(folder: Path) -> Generator:
-    names = ("hugo.*", "*config.*", "conf.py", "_quarto.yml", "config/*/*")
-    files = [file for name in names for below in ("", "[!.]*/") for file in files_in(folder, below + name)]
-    address = r"""(?i)\b(?:(?:base|site)?[-_]?url|site)["']? *[:=] *["']?https://"""
-    is_https = any(re.search(address, read_text(file)) for file in files)
-    return Generator("another generator", [], None, is_https, to_do=[], runs_plugin=False)
+    names = ("hugo.*", "*config.*", "conf.py", "_quarto.yml", "config/_default/*")
+    files = [file for below in ("", "[!.]*/") for name in names for file in files_in(folder, below + name)]
+    address: object = next(filter(None, map(_stated_address, files)), None)
+    # A file that is a program, such as astro.config.mjs, may work the address out from this start.
+    https = r"""(?i)\b(?:(?:base|site)?[-_]?url|site)["']? *[:=] *["']?https://"""
+    if not address and any(re.search(https, read_text(file)) for file in files):
+        address = COMPUTED
+    return Generator("another generator", [], None, address, to_do=[], runs_plugin=False)
+
+
+def _stated_address(file: Path) -> str | None:
+    """Hugo and Zola state it in one setting. Jekyll states the host in `url`, and the path in `baseurl`."""
+    if file.suffix in (".toml", ".yml", ".yaml"):
+        with suppress(NewsSitemapError):  # The file may belong to some other tool.
+            stated = {str(key).lower(): str(value or "") for key, value in read_settings(file, {}).items()}
+            base = stated.get("baseurl") or stated.get("base_url", "")
+            if host := stated.get("url"):
+                return f"{host.rstrip('/')}/{base.lstrip('/')}"
+            return base if "://" in base else None
+    return None
 
 
 def _pelican(config: Path, requirements: str, command: str | None) -> Generator:
     publishing = config.with_name("publishconf.py")
-    if publishing.is_file() and PELICAN not in (command or ""):
+    # The command `pelican` reads pelicanconf.py, unless it is given another file. So does `make html`.
+    reads_the_usual = re.search(r"(?m)pelicanconf|(?:^|\s)(?:pelican|make html)(?:\s|$)", command or "")
+    if publishing.is_file() and ("publishconf" in (command or "") or not reads_the_usual):
         config = publishing
     settings = PythonSettings(config)
     # With `python -m`, publishconf.py can import pelicanconf.py even if it does not change sys.path.
@@ -123,12 +147,11 @@ def _pelican(config: Path, requirements: str, command: str | None) -> Generator:
     words += [f"--settings {config.name} --output {OUTPUT}", r'--extra-settings SITEURL="\"$SITE_URL\""']
     if settings.value("RELATIVE_URLS"):  # It is for previews. Feeds and canonical links need full addresses.
         words.append("RELATIVE_URLS=false")
-    address = settings.value("SITEURL")
     return Generator(
         "Pelican",
         _packages_of_extra("pelican"),
         filename=settings.item("NEWS_SITEMAP", "filename"),
-        is_https=address is COMPUTED or _is_https(address),  # In doubt, https is the safe reading.
+        address=settings.value("SITEURL"),
         to_do=_pelican_to_do(settings, requirements),
         script=" ".join(words),
     )
@@ -155,7 +178,7 @@ def _pelican_to_do(settings: PythonSettings, requirements: str) -> list[str]:
     if settings.item("NEWS_SITEMAP", "enabled") is False:
         to_do.append('Turn the plugin on: remove "enabled": False from NEWS_SITEMAP.')
     if "TIMEZONE" not in settings:
-        to_do.append('Set TIMEZONE in pelicanconf.py to the zone of your dates, such as "Europe/Lisbon".')
+        to_do.append(f'Set TIMEZONE in pelicanconf.py to the zone of your dates, such as "{_ZONE}".')
     path = settings.value("PATH")
     if isinstance(path, str) and posixpath.normpath(path) == "." and "ARTICLE_PATHS" not in settings:
         to_do.append(
@@ -182,10 +205,7 @@ def _is_zensical(config: Path, requirements: str, command: str) -> bool:
 def _zensical(site: Config) -> Generator:
     """Zensical has no flag for its address or its output, and it runs no plugin."""
     generator = _with_plugin_options(site, "Zensical", ["zensical"], "zensical build")
-    address = (
-        f"Make sure that site_url in {site.file.name} is the site's public address. Zensical uses no other."
-    )
-    return generator._replace(to_do=[*generator.to_do, address], output=site.site_dir, runs_plugin=False)
+    return generator._replace(output=site.site_dir, runs_plugin=False)
 
 
 def _mkdocs(site: Config, requirements: str) -> Generator:
@@ -207,21 +227,41 @@ def _mkdocs(site: Config, requirements: str) -> Generator:
 
 def _with_plugin_options(site: Config, name: str, packages: list[str], script: str) -> Generator:
     file, options, to_do = site.file.name, site.plugin("news-sitemap"), []
-    if options is None and site.file.suffix == ".toml":
-        to_do.append(f"Turn the plugin on: in {file}, add the table `[project.plugins.news-sitemap]`.")
-    elif options is None:
-        search = "" if "plugins" in site.settings else ", with `- search` to keep the search box"
-        to_do.append(f"Turn the plugin on: in {file}, add `- news-sitemap` under `plugins:`{search}.")
-    elif options.get("enabled") is False:
-        to_do.append(f"Turn the plugin on: remove its `enabled: false` from {file}.")
-    if not as_mapping(options).get("timezone"):
-        example = "`- news-sitemap: {timezone: Europe/Lisbon}`"
-        if site.file.suffix == ".toml":
-            example = '`timezone = "Europe/Lisbon"`'
-        to_do.append(f"Give the plugin the zone of your dates, such as {example}.")
-    filename = as_mapping(options).get("filename")
-    return Generator(name, packages, filename, _is_https(site.site_url), to_do, script)
+    if options is None:
+        place, lines = _plugin_in_toml(site) if is_toml(site.file) else _plugin_in_yaml(site)
+        to_do.append(f"Turn the plugin on. With the zone of your dates, add this {place}:\n{lines}")
+    else:
+        if options.get("enabled") is False:
+            to_do.append(f"Turn the plugin on: remove its `enabled: false` from {file}.")
+        if not options.get("timezone"):
+            example = (
+                f'timezone = "{_ZONE}"' if is_toml(site.file) else f"news-sitemap: {{timezone: {_ZONE}}}"
+            )
+            to_do.append(f"In {file}, give the plugin the zone of your dates, as in `{example}`.")
+    return Generator(
+        name, packages, as_mapping(options).get("filename"), site.site_url or None, to_do, script
+    )
 
 
-def _is_https(address: object) -> bool:
-    return str(address).strip().lower().startswith("https:")
+def _plugin_in_yaml(site: Config) -> tuple[str, str]:
+    """Where the plugin goes, and its line. YAML has several ways to write a list, which cannot be mixed."""
+    plugin, plugins = f"news-sitemap: {{timezone: {_ZONE}}}", site.settings.get("plugins")
+    if plugins is None:
+        # A list of plugins turns the search box off, unless it names that too.
+        return f"at the end of {site.file.name}", f"plugins: [search, {plugin}]"
+    key = re.search(r"(?m)^plugins *:\s*([\[{]?)", read_text(site.file))
+    file = site.file.name if key else f"the file that {site.file.name} inherits its plugins from"
+    if key and key[1]:
+        return f"inside the brackets after `plugins:` in {file}, set off by a comma", plugin
+    place = f"under `plugins:` in {file}, in line with the other plugins"
+    return place, f"- {plugin}" if isinstance(plugins, list) else plugin
+
+
+def _plugin_in_toml(site: Config) -> tuple[str, str]:
+    text, option = read_text(site.file), f'timezone = "{_ZONE}"'
+    if re.search(r"(?m)^ *plugins *=", text):
+        place = f"inside the brackets after `plugins =` in {site.file.name}, set off by a comma"
+        plugin = f"news-sitemap = {{ {option} }}"
+        return place, f"{{ {plugin} }}" if isinstance(site.settings.get("plugins"), list) else plugin
+    table = "project.plugins" if "project" in read_settings(site.file, {}) else "plugins"
+    return f"at the end of {site.file.name}", f"[{table}.news-sitemap]\n{option}"

@@ -12,11 +12,21 @@ from typing import Any
 from ...values.errors import NewsSitemapError
 from ...values.settings import as_mapping, read_settings
 from ...values.text import as_list, quoted
-from .workflows import DEPLOY, FOLDER, REFRESH, is_ours
+from .workflows import DEPLOY, ENABLE_REFRESH, FOLDER, REFRESH, is_ours
 
 _PUBLISHING_COMMAND = r"\sgh-deploy\b|\bghp[-_]import\b"
 # An action that deploys to Pages says so in its name, and so does Pelican's reusable workflow.
 _PUBLISHING_ACTION = r"(?i)deploy-pages|gh-pages|github[-_]pages"
+# Git's remote `origin` is this repository. Those commands choose another with a flag.
+_OTHER_REMOTE = rf"(?:{_PUBLISHING_COMMAND}).*\s(?:-r|--remote(?:-name)?)[ =]+(?!origin\b)"
+_RELEASING_COMMAND = (
+    r"\b(?:gh release (?:create|upload|edit)|twine upload|semantic-release|(?:gem|docker) push"
+    r"|(?:npm|pnpm|yarn|poetry|uv|hatch|flit|pdm|cargo) publish)\b"
+)
+_RELEASING_ACTION = r"(?im)^[^@\n]*(?:release|(?:pypi|npm|docker)\b[^@\n]*(?:publish|push))"
+# These are not the same in a run that `refresh` starts as in one that a person's push starts.
+_ABOUT_THE_EVENT = r"(?i)github\W{1,2}(?:event|(?:triggering_)?actor)|GITHUB_ACTOR|\binputs\b"
+_SHELL_CONDITION = r"(?:if|elif|case|test|\[\[?)\s"
 _SECRET = r"(?i)\bsecrets(?:\.(?!GITHUB_TOKEN\b)|[\[)]|\ninherit)"
 
 
@@ -24,51 +34,65 @@ class Workflow:
     """One file in .github/workflows. A file that cannot be read has no triggers and no steps."""
 
     def __init__(self, file: Path) -> None:
-        self.name = file.name
+        self.file, self.name = file, file.name
         self.is_our_deployment = file.name == DEPLOY and is_ours(file)
         try:
-            settings, self._problem = read_settings(file, {}), ""
+            self.settings, self._problem = read_settings(file, {}), ""
         except NewsSitemapError as error:
-            settings, self._problem = {}, str(error)
-        self.triggers = _triggers(settings)
-        jobs = as_mapping(settings.get("jobs"))
-        # The job that `init` asks for has a condition on the event's name, which is harmless.
+            self.settings, self._problem = {}, str(error)
+        self.triggers = _triggers(self.settings)
+        jobs = as_mapping(self.settings.get("jobs"))
+        # A stored format: release 0.3.0 had owners paste this job. Its condition on the event is harmless.
         self.enables_refresh = jobs.pop("enable-refresh", None) is not None
-        self._text = "\n".join(_words(settings))
-        steps = [step for job in jobs.values() for step in _steps(job)]
-        commands = [command for step in steps for command in _commands(step)]
-        self.installs = "\n".join(each for each in commands if " install " in each)
-        self.commands = "\n".join(each for each in commands if " install " not in each)
-        # The name of one of the repository's own files proves nothing. Pelican's can be told not to deploy.
-        self.actions = "\n".join(
-            str(step["uses"])
-            for step in steps
-            if not str(step.get("uses", ".")).startswith(".")
-            and as_mapping(step.get("with")).get("deploy") is not False
+        self.text = "\n".join(_words(self.settings))
+        self.steps = [step for job in jobs.values() for step in _steps(job)]
+        commands = [command for step in self.steps for command in _commands(step)]
+        self.installs = [each for each in commands if re.search(r"\sinstall\b", each)]
+        self.commands = "\n".join(each for each in commands if each not in self.installs)
+        self.actions = "\n".join(filter(None, map(action_of, self.steps)))
+        self.has_default_folder = any(
+            "working-directory" in _words(as_mapping(each).get("defaults"))
+            for each in (self.settings, *jobs.values())
         )
+        self._conditions = [str(as_mapping(each).get("if", "")) for each in (*jobs.values(), *self.steps)]
+        self._conditions += [each for each in commands if re.match(_SHELL_CONDITION, each)]
 
     @property
     def publishes(self) -> bool:
         runs_command = re.search(_PUBLISHING_COMMAND, self.commands)
         return bool(runs_command or re.search(_PUBLISHING_ACTION, self.actions))
 
-    def doubts(self, branch: str) -> list[str]:
+    @property
+    def publishes_here(self) -> bool:
+        """Whether it plainly publishes to the Pages of this repository, and not of another one."""
+        names_a_repository = any(
+            "repo" in str(key).lower()  # Such as `external_repository` or `repository-name`.
+            for step in self.steps
+            if re.search(_PUBLISHING_ACTION, action_of(step))
+            for key in as_mapping(step.get("with")) | as_mapping(step.get("env"))
+        )
+        return self.publishes and not names_a_repository and not re.search(_OTHER_REMOTE, self.commands)
+
+    @property
+    def doubts(self) -> list[str]:
         """The reasons why starting it again might do more, or less, than deploy the site."""
-        if self._problem:
-            return [self._problem]
+        if self._problem or self.is_our_deployment:
+            return [self._problem] if self._problem else []
         inputs = as_mapping(as_mapping(self.triggers.get("workflow_dispatch")).get("inputs"))
         signs = {
             "it has a schedule": "schedule" in self.triggers,
-            f"a push to {branch} does not start it": not self._starts_on_push(branch),
             "it has required inputs": any(as_mapping(each).get("required") for each in inputs.values()),
-            "it depends on the event's name": re.search(r"(?i)github[._]event_name", self._text),
-            "it depends on a tag": "refs/tags" in self._text,
-            "it uses mike, which publishes versions": re.search(r"\bmike\b(?!@)", self._text),
-            "it uses a secret": re.search(_SECRET, self._text),
+            "it depends on the event, or on who started it": re.search(r"(?i)github[._]event_name", self.text)
+            or re.search(_ABOUT_THE_EVENT, "\n".join(self._conditions)),
+            "it depends on a tag": re.search(r"(?i)refs/tags|github[._]ref_type", self.text),
+            "it publishes a release or a package": re.search(_RELEASING_COMMAND, self.commands)
+            or re.search(_RELEASING_ACTION, self.actions),
+            "it uses mike, which publishes versions": re.search(r"\bmike\b(?!@)", self.text),
+            "it uses a secret": re.search(_SECRET, self.text),
         }
         return [doubt for doubt, is_shown in signs.items() if is_shown]
 
-    def _starts_on_push(self, branch: str) -> bool:
+    def starts_on_push(self, branch: str) -> bool:
         push = as_mapping(self.triggers.get("push"))
         if "branches" in push:
             return _matches(branch, push["branches"])
@@ -77,11 +101,26 @@ class Workflow:
         # With a filter for tags and none for branches, only a tag starts it.
         return "push" in self.triggers and "tags" not in push and "tags-ignore" not in push
 
+    def branch_to_deploy(self, default: str) -> str:
+        """Raises `NewsSitemapError` if no one branch holds just what the workflow has published."""
+        if self.starts_on_push(default) or self.triggers.keys().isdisjoint(("push", "release", "create")):
+            return default
+        match as_list(as_mapping(self.triggers.get("push")).get("branches")):
+            case [branch] if not re.search(r"[*?+!\[]", str(branch)):
+                return str(branch)
+        raise NewsSitemapError(
+            f"{self.name} publishes tags, releases or several branches, but not {default}. Starting it on a "
+            "schedule would publish what is not released, so nothing was written. Fix: keep what is released "
+            "on one branch, and have a push to that branch start the workflow."
+        )
+
 
 def read_workflows(root: Path) -> list[Workflow]:
-    """All but the `refresh.yml` that `init` wrote."""
+    """All but the two of the schedule, if `init` wrote them."""
     files = [file for file in sorted((root / FOLDER).glob("*")) if file.suffix in (".yml", ".yaml")]
-    return [Workflow(file) for file in files if not (file.name == REFRESH and is_ours(file))]
+    return [
+        Workflow(file) for file in files if not (file.name in (REFRESH, ENABLE_REFRESH) and is_ours(file))
+    ]
 
 
 def choose_workflow(workflows: list[Workflow], branch: str, named: str | None, new: bool) -> Workflow | None:
@@ -98,7 +137,7 @@ def choose_workflow(workflows: list[Workflow], branch: str, named: str | None, n
     if new or not workflows or any(each.is_our_deployment for each in workflows):
         return None
     publishing = [each for each in workflows if each.publishes]
-    if len(publishing) == 1 and not publishing[0].doubts(branch):
+    if len(publishing) == 1 and publishing[0].starts_on_push(branch) and not publishing[0].doubts:
         return publishing[0]
     lines = [
         "It is not plain which workflow deploys the site and is safe to start again, so nothing was written.",
@@ -111,7 +150,14 @@ def choose_workflow(workflows: list[Workflow], branch: str, named: str | None, n
 
 def _described(workflow: Workflow, branch: str) -> str:
     purpose = "it publishes to Pages" if workflow.publishes else "no step plainly publishes to Pages"
-    return "; ".join([purpose, *workflow.doubts(branch)])
+    trigger = [] if workflow.starts_on_push(branch) else [f"a push to {branch} does not start it"]
+    return "; ".join([purpose, *trigger, *workflow.doubts])
+
+
+def action_of(step: dict[Any, Any]) -> str:
+    """The name of one of the repository's own files proves nothing. Pelican's can be told not to deploy."""
+    uses = str(step.get("uses", ""))
+    return "" if uses.startswith(".") or as_mapping(step.get("with")).get("deploy") is False else uses
 
 
 def _words(value: object) -> Iterator[str]:
@@ -139,7 +185,7 @@ def _commands(step: dict[Any, Any]) -> Iterator[str]:
         yield f"pip install {packages}"
     script = str(step.get("run", "")).replace("\\\n", " ")
     for command in re.split(r"\n|&&|;", re.sub(r"(?m)(?:^|\s)#.*", "", script)):
-        if not command.strip().startswith("echo "):
+        if (command := " ".join(command.split())) and not command.startswith("echo "):
             yield command
 
 

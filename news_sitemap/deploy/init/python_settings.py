@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from ...values.errors import NewsSitemapError
-from .repository import read_bytes
+from .repository import bytes_if_any
 
 COMPUTED = object()  # A value that only running the file would give.
 
@@ -57,7 +57,7 @@ class PythonSettings:
         self._seen.add(file)
         try:
             with warnings.catch_warnings(action="ignore"):  # Such as "\d" in a string, which Python accepts.
-                self._follow(ast.parse(read_bytes(file), file).body, certain=True)
+                self._follow(ast.parse(bytes_if_any(file), file).body, certain=True)
         except (SyntaxError, ValueError) as error:
             raise NewsSitemapError(f"Python cannot read {file}: {error}. Fix: correct the file.") from None
         except (RecursionError, MemoryError):

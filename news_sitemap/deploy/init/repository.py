@@ -82,14 +82,14 @@ def uses_lfs(root: Path) -> bool:
     return any(re.search(r"(?m)^[^#\n]*\sfilter=lfs\b", read_text(file)) for file in files)
 
 
-def read_bytes(file: Path) -> bytes:
-    """A file of settings. One that does not exist is empty."""
+def bytes_if_any(file: Path) -> bytes:
+    """Those of a file of settings. One that does not exist is empty."""
     return settings_bytes(file) if os.path.isfile(file) else b""
 
 
 def read_text(file: Path) -> str:
     """The file's text, to search for words in. PowerShell's `pip freeze > requirements.txt` writes UTF-16."""
-    return html_to_unicode(None, read_bytes(file))[1]
+    return html_to_unicode(None, bytes_if_any(file))[1]
 
 
 class Requirements(NamedTuple):

@@ -21,9 +21,9 @@ from ...values.protocol import DEFAULT_FILENAME
 from .repository import PYTHON, read_text
 
 FOLDER = ".github/workflows"
-DEPLOY, REFRESH = "deploy.yml", "refresh.yml"
+DEPLOY, REFRESH, ENABLE_REFRESH = "deploy.yml", "refresh.yml", "enable-refresh.yml"
 _DELIMITERS = ("[%", "%]", "[[", "]]", "[#", "#]")  # Jinja's usual braces would clash with GitHub's.
-_MARK = "# Written by `news-sitemap init`"
+_MARK = "# Written by `news-sitemap init`"  # A stored format: `--force` replaces only files that have it.
 
 
 class Step(NamedTuple):
@@ -44,15 +44,19 @@ class SitemapAddress(NamedTuple):
         return posixpath.dirname(posixpath.join(output, self.site, self.filename))
 
     @property
+    def path(self) -> str:
+        return self.site + self.filename
+
+    @property
     def url(self) -> str:
-        return f'"$SITE_URL/{quote(self.site + self.filename)}"'
+        return f'"$SITE_URL/{quote(self.path)}"'
 
 
 @dataclass(frozen=True)
 class Deployment:
     """All that differs between one site's workflows and another's. Paths start at the repository's root."""
 
-    branch: str
+    branch: str  # The default one, on which GitHub runs schedules.
     requirement: str  # What pip needs to install this package. A path in the repository starts with a dot.
     sitemaps: list[SitemapAddress]
     site_url: str = ""  # It has no last slash. If it is empty, the workflows ask Pages for the address.
@@ -60,6 +64,8 @@ class Deployment:
     submodules: bool = False
     python: str = PYTHON
     workflow: str = DEPLOY  # The file that refresh.yml starts.
+    other_branch: str = ""  # The branch that it deploys, if that is not the default one.
+    same_commit: bool = False  # No push starts it, so a new commit is not meant to be published yet.
     # The rest is for deploy.yml, so it stays empty if the site has a workflow of its own.
     install: Sequence[Step] = ()
     build: Sequence[Step] = ()
@@ -67,20 +73,34 @@ class Deployment:
     lfs: bool = False
     needs_tools: bool = False  # The user has to add a step that installs the generator.
 
+    @property
+    def refresh_command(self) -> str:
+        # The "./" keeps a file's name from being a flag.
+        words = ["news-sitemap", "refresh", re.sub("^-", "./-", self.workflow)]
+        if self.other_branch:
+            words += ["--branch", self.other_branch]
+        if self.site_url:
+            words += ["--site-url", self.site_url]
+        if self.sitemaps != [SitemapAddress()]:
+            words += [word for sitemap in self.sitemaps for word in ("--sitemap", sitemap.path)]
+        if self.same_commit:
+            words.append("--same-commit")
+        # GitHub would evaluate `${{`. The shell joins the two halves again.
+        return shlex.join(words).replace("${{", "$''{{")
+
 
 def render(deployment: Deployment) -> dict[str, bytes]:
     """Returns each workflow by its path in the repository."""
-    names = [DEPLOY, REFRESH] if deployment.build else [REFRESH]
-    return {
-        f"{FOLDER}/{name}": template(name).render(vars(deployment), mark=_MARK).encode() for name in names
-    }
+    names = [DEPLOY, REFRESH, ENABLE_REFRESH] if deployment.build else [REFRESH, ENABLE_REFRESH]
+    values = vars(deployment) | {"mark": _MARK, "refresh_command": deployment.refresh_command}
+    return {f"{FOLDER}/{name}": template(name).render(values).encode() for name in names}
 
 
 def is_ours(file: Path) -> bool:
     return any(line.startswith(_MARK) for line in read_text(file).splitlines())
 
 
-def write(deployment: Deployment, root: Path, *, force: bool) -> list[Path]:
+def write_workflows(deployment: Deployment, root: Path, *, force: bool) -> list[Path]:
     """Writes all the workflows or none. `force` replaces only those that `init` wrote."""
     files = {root / name: content for name, content in render(deployment).items()}
     existing = [file for file in files if os.path.lexists(file)]
@@ -91,7 +111,7 @@ def write(deployment: Deployment, root: Path, *, force: bool) -> list[Path]:
         )
     if existing and not force:
         raise NewsSitemapError(
-            f"{root} already has {' and '.join(file.name for file in existing)}, so nothing was written. "
+            f"{root} already has {', '.join(file.name for file in existing)}, so nothing was written. "
             "Fix: commit your work, add --force, and then restore your own changes from `git diff`."
         )
     try:
@@ -113,11 +133,11 @@ def template(name: str) -> jinja2.Template:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(word=shlex.quote, text=_text, script=_script, branch_filter=_branch_filter)
+    environment.filters.update(word=shlex.quote, text=yaml_text, script=_script, branch_filter=_branch_filter)
     return environment.get_template(f"{name}.jinja")
 
 
-def _text(text: str) -> str:
+def yaml_text(text: str) -> str:
     return _scalar(_without_expressions(text))
 
 

@@ -1,0 +1,1 @@
+"""Reads the live site and the deployments on GitHub, and decides whether to start another one."""
