@@ -5,7 +5,7 @@ listings are known by their shape.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from datetime import datetime
 from functools import cached_property
@@ -16,8 +16,8 @@ from mkdocs.utils.meta import get_data
 
 from news_sitemap import Options, Verdict
 from news_sitemap.adapter import FrontMatter, LeftOut, Recovered, is_stamped_utc, recover_front_matter
-from news_sitemap.mkdocs_site.blog import SCHEDULED
-from news_sitemap.mkdocs_site.stories import EXCLUDED, BuiltPage, Story, dates_in
+from news_sitemap.mkdocs_site.articles import EXCLUDED, MarkdownSource, Rendering, dates_in, link_translations
+from news_sitemap.mkdocs_site.blog import DRAFT_POST
 
 from . import static_i18n
 from .edition import Edition, is_listing
@@ -25,46 +25,71 @@ from .edition import Edition, is_listing
 _STATED_UTC = r":\d\d(?:\.\d*)?\s*(?:Z|[+-]00?\b|[+-]0000)"
 
 
-def candidates(editions: list[Edition], options: Options) -> Iterator["MkDocsArticle"]:
+def candidates(
+    editions: list[Edition], options: Options
+) -> tuple[list["MkDocsArticle"], list["MkDocsArticle"]]:
+    """The site's own pages, and the listings of its blog."""
+    sources, listings = [], []
     for edition in editions:
         for file in edition.files:
-            if file.is_documentation_page() and _needs_a_verdict(file.page):
-                yield MkDocsArticle(file, edition, options)
+            if not file.is_documentation_page():
+                continue
+            if not is_listing(file.page):
+                sources.append(MkDocsArticle(file, edition, options))
+            elif not file.generated_by:  # No editor wrote the others, so no rule is meant for them.
+                listings.append(MkDocsArticle(file, edition, options))
+    if len(editions) > 1:
+        link_translations(sources, editions[0].site.language)
+    return sources, listings
 
 
-def _needs_a_verdict(page: Any) -> bool:
-    """A listing of the blog is never news, but it must still get a `noindex` that it asks for."""
-    return not is_listing(page) or FrontMatter(page.meta).asks_for_news_noindex()
-
-
-class MkDocsArticle(Story):
+class MkDocsArticle(MarkdownSource):
     def __init__(self, file: File, edition: Edition, options: Options) -> None:
         is_post = hasattr(file.page, "excerpt")
         super().__init__(file.src_uri, edition.site, options, is_post=is_post, has_blog=bool(edition.blogs))
         self.file, self._edition = file, edition
         self._page: Any = file.page
-        self.draft = self._why_unpublished()
-        self.is_scheduled = self.draft is SCHEDULED
+        self.draft, held_until = self._why_unpublished()
+        self.language = static_i18n.language_of(file, in_main_site=edition.is_main)
         if static_i18n.is_fallback_copy(file):
             self.copy_in = edition.site.language or ""
         if self._page:
             # `--dirty` does not read the pages that have not changed.
-            self._is_unread = self.keeps_its_tags = self._page.content is None and not self.draft
+            self._is_unread = self.keeps_its_markup = self._page.content is None and not self.draft
             # If MkDocs lost the page's own date, an inherited one may stand in its place.
             is_sure = is_post or self.draft or not (self._is_unread or self._inherits)
             self.glance_at(FrontMatter(self._page.meta) if is_sure else self.front_matter)
+        if held_until:
+            self.schedule(held_until)
 
-    def _why_unpublished(self) -> LeftOut | None:
+    def _why_unpublished(self) -> tuple[LeftOut | None, float]:
+        """The reason, and the instant until which the blog holds it back, if it does."""
         blog = next((blog for blog in self._edition.blogs if blog.holds(self.source)), None)
         if blog and self.is_post:
             # `mkdocs serve` builds drafts too, so the file does not tell.
-            # A post may fall due during the build, after the blog has held it back.
             post = self._page.config
-            if draft := blog.why_draft(post["draft"], post.date.created, self._edition.began):
-                return draft
+            until = blog.holds_back_until(post["draft"], post.date.created)
+            # A post may fall due during the build, after the blog has held it back.
+            if until > self._edition.began:
+                return DRAFT_POST, until
+            if post["draft"] is True:
+                return DRAFT_POST, 0
         elif blog and static_i18n.is_managed(self.file):
-            return LeftOut(Verdict.DRAFT, "Material's blog builds no posts beside static-i18n")
-        return EXCLUDED if self.file.inclusion.is_excluded() or not self._page else None
+            return LeftOut(Verdict.DRAFT, "Material's blog builds no posts beside static-i18n"), 0
+        return EXCLUDED if self.file.inclusion.is_excluded() or not self._page else None, 0
+
+    @property
+    def text(self) -> str:
+        return str(self._page.markdown or "")
+
+    @property
+    def page_files(self) -> Sequence[str]:
+        return [self.file.abs_dest_path] if self._page_owner is self.file else []
+
+    @property
+    def _page_owner(self) -> File:
+        """The source that its page was built from. It is another if two have one destination."""
+        return self._edition.last_writers.get(self.file.dest_uri, self.file)
 
     @property
     def paths(self) -> Sequence[str]:
@@ -93,18 +118,16 @@ class MkDocsArticle(Story):
             return created_as_written or created, updated_as_written
         return _without_stamp(created), _without_stamp(updated)
 
-    def built_page(self) -> BuiltPage:
-        file, edition = self.file, self._edition
-        owner = edition.last_writers.get(file.dest_uri, file)
+    def rendering(self) -> Rendering:
+        file, edition, owner = self.file, self._edition, self._page_owner
         is_encrypted = self.source in edition.encrypted
-        return BuiltPage(
+        return Rendering(
             url=edition.url_of(self._page.url),
-            file=file.abs_dest_path if owner is file else None,
+            page=file.abs_dest_path if owner is file else None,
             content=self._page.content or "",  # `--dirty` rebuilds every page whose headline we need.
             title=self._page.title or "",
             opens_with_heading=bool(self._lost and self._lost.body.lstrip().startswith("# ")),
             other_source="" if owner is file else owner.src_uri,
-            language=static_i18n.language_of(file, in_main_site=edition.is_main),
             left_out=[LeftOut(Verdict.PROTECTED, "it has a password")] if is_encrypted else [],
         )
 

@@ -8,8 +8,8 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
 from news_sitemap.adapter import BadValue, absolute_url, decode_source, read_bytes, site_root
+from news_sitemap.mkdocs_site.articles import describe_site
 from news_sitemap.mkdocs_site.blog import Blog
-from news_sitemap.mkdocs_site.stories import describe_site
 
 from . import static_i18n
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from news_sitemap import NewsSitemapError, Options
 from news_sitemap.adapter import parse_options, printable, read_clock, site_root
-from news_sitemap.mkdocs_site.stories import write_sitemap
+from news_sitemap.mkdocs_site.articles import run_on_sources
 from news_sitemap.pages.our_tags import MARK
 
 from . import static_i18n
@@ -75,8 +76,8 @@ class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
         editions, self._editions = self._editions, []
         site = replace(editions[0].site, public_url=_configured_url(config) if self._serving else None)
         with _as_plugin_error():
-            stories = candidates(editions if self._options.enabled else [], self._options)
-            report = write_sitemap(stories, site, self._options)
+            sources, listings = candidates(editions, self._options)
+            report = run_on_sources(sources, listings, site, self._options)
         for note in report.notes:
             log.info("%s", _line(note))
         for warning in report.warnings:
@@ -87,13 +88,13 @@ def _rebuild_needed_pages(edition: Edition, options: Options) -> None:
     """`--dirty` skips a page that is newer than its source, so this gives each needed page an old time."""
     # The window is two days at most, and a story's own zone may add another.
     first_day = (read_clock() - timedelta(days=3)).date()
-    for story in candidates([edition], options):
-        page = Path(story.file.abs_dest_path)
-        is_recent = story.is_dated and (not story.days or max(story.days) >= first_day)
+    for source in chain(*candidates([edition], options)):
+        page = Path(source.file.abs_dest_path)
+        is_recent = source.is_dated and (not source.days or max(source.days) >= first_day)
         with suppress(OSError):  # A page that does not exist yet is built anyway.
-            wants_markup = story.is_dated and options.structured_data
+            wants_markup = source.is_dated and options.structured_data
             lacks_markup = wants_markup and MARK.encode() not in page.read_bytes()
-            if not story.draft and (is_recent or lacks_markup or story.may_ask_for_a_tag()):
+            if not source.draft and (is_recent or lacks_markup or source.may_ask_for_a_tag()):
                 os.utime(page, (0, 0))
 
 

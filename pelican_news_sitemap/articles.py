@@ -2,42 +2,55 @@
 
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from news_sitemap import Article, Author, Options, Verdict
 from news_sitemap.adapter import BadValue, Candidate, LeftOut, page_address, read_date
-from news_sitemap.adapter.front_matter import FrontMatter, FrontMatterCandidate, as_date
+from news_sitemap.adapter.front_matter import FrontMatter, FrontMatterCandidate, Pictures, as_date
 
 from . import dates
-from .dates import Header
 from .edition import Edition, homes
+from .sources import Header, source_body
 
 _NEWS_RULE_KEYS = frozenset(("googlebot-news", "googlebot_news", "googlebot news", "googlebotnews"))
 _OPENS_WITH_PROSE = re.compile(r"<p>(?![\w-]+:)")
 _SCHEDULED = LeftOut(Verdict.DRAFT, "scheduled: WITH_FUTURE_DATES holds it until its date")
 
 
-def candidates(editions: list[Edition], options: Options) -> Iterator[Candidate]:
+def candidates(editions: list[Edition], options: Options) -> tuple[list[Candidate], list["PelicanPage"]]:
+    """The articles, and the pages."""
     home_of = homes(editions)
+    articles: list[PelicanArticle] = []
+    pages: list[PelicanPage] = []
     for edition in editions:
-        published = edition.published()
-        for number, content in enumerate(published + edition.unpublished()):
-            candidate = PelicanArticle(content, edition, options)
-            if number >= len(published):
-                candidate.draft = _why_unpublished(content, edition)
-                candidate.is_scheduled = candidate.draft is _SCHEDULED
-            if home_of and home_of[content.source_path] is not edition:
-                candidate.copy_in = edition.language
-            yield candidate
-        pages = (PelicanPage(content, edition, options) for content in edition.pages())
-        yield from (page for page in pages if page.may_ask_for_a_tag())
+        articles += (PelicanArticle(content, edition, options) for content in edition.published())
+        for content in edition.unpublished():
+            articles.append(article := PelicanArticle(content, edition, options))
+            article.draft = _why_unpublished(content, edition)
+            article.is_scheduled = article.draft is _SCHEDULED
+        pages += (PelicanPage(content, edition, options) for content in edition.pages())
+    for article in articles if home_of else ():
+        if home_of[article.content.source_path] is not article.edition:
+            article.copy_in = article.edition.language
+    _link_translations([*articles, *pages])
     skipped = {(each.generator.path, source) for each in editions for source in each.skipped()}
-    for folder, source in sorted(skipped):
-        yield SkippedSource(folder, source)
+    return [*articles, *(SkippedSource(folder, source) for folder, source in sorted(skipped))], pages
+
+
+def _link_translations(sources: Sequence["PelicanArticle"]) -> None:
+    """Only the main site's links count, because a subsite gives its own language to a source with none."""
+    originals: dict[str, Candidate] = {}
+    for source in sources:
+        content, edition = source.content, source.edition
+        if getattr(content, "translations", None) and edition.is_main and edition.is_own_language(content):
+            translations = (each for each in content.translations if not edition.is_own_language(each))
+            originals |= {each.source_path: source for each in translations}
+    for source in sources if originals else ():
+        source.original = originals.get(source.content.source_path)
 
 
 def _why_unpublished(content: Any, edition: Edition) -> LeftOut:
@@ -51,9 +64,18 @@ def _why_unpublished(content: Any, edition: Edition) -> LeftOut:
     return LeftOut(Verdict.DRAFT, detail, warns=True)
 
 
+class _Place(NamedTuple):
+    """Where an article can be read."""
+
+    url: str
+    file: str | None = None
+    other_source: str = ""  # The source that the page at its URL was built from instead.
+    left_out: Sequence[LeftOut] = ()  # Why the URL does not lead to its page.
+
+
 class PelicanArticle(FrontMatterCandidate):
     def __init__(self, content: Any, edition: Edition, options: Options) -> None:
-        self.content, self._edition, self._options = content, edition, options
+        self.content, self.edition, self._options = content, edition, options
         self.source = content.relative_source_path
         # `content.date` would not do: its zone can be an old cache's, and a plugin can take it from git.
         if not dates.may_be_default(content):
@@ -77,20 +99,24 @@ class PelicanArticle(FrontMatterCandidate):
         return FrontMatter(metadata, lost, {"draft": True} if is_draft else {})
 
     def load(self) -> Article | LeftOut:
-        content, edition, options = self.content, self._edition, self._options
+        content, edition, options = self.content, self.edition, self._options
         published: date | str | None = self._authors_date("date")
         value = content.metadata.get("date")
         if published is None:
             if value is None or dates.may_be_default(content):
-                return self._undated("it has no Date of its own; DEFAULT_DATE and file times do not count")
+                return self.undated("it has no Date of its own; DEFAULT_DATE and file times do not count")
             published = as_date(value)  # It comes from the file's name, or from a plugin.
         zone = content.metadata.get("timezone")
-        pictures = {}
+        place, pictures = self._place(), Pictures()
         if options.images or options.structured_data:
             text_html = content.get_content(edition.settings["SITEURL"])
             pictures = self.pictures(edition.url, edition.static_url, options.image_key, text_html)
         return self.describe(
             title_html=content.title,
+            url=place.url,
+            page=place.file,
+            page_source=place.other_source,
+            left_out=place.left_out,
             published=published,
             updated=self._authors_date("modified"),
             # A source that only a subsite has is in that subsite's language.
@@ -98,18 +124,30 @@ class PelicanArticle(FrontMatterCandidate):
             authors=self._authors() if options.structured_data else (),
             site_name=edition.name,
             timezone=ZoneInfo(zone) if zone else edition.zone,
-            **self._address(),
             **pictures,
         )
 
-    def _undated(self, detail: str) -> Article | LeftOut:
-        """It is no news, but its page must still get the tag that it asks for."""
-        reason = self.undated(detail)
-        if not self.front_matter.rules("googlebot-news"):
-            return reason
-        _, file = self._edition.address(self.content)
-        page = f"{self._edition.folder}/{file}"
-        return self.describe(title_html="", url=file, published="", page=page, left_out=[reason])
+    @property
+    def how_to_hold_back(self) -> str:
+        if self.edition.page_left_behind(self.content):
+            return "delete that page, or set DELETE_OUTPUT_DIRECTORY = True"
+        # Pelican publishes its own drafts too, under `drafts/`, and many sites want that for previews.
+        settings = 'set DRAFT_SAVE_AS and DRAFT_LANG_SAVE_AS to ""'
+        if self.draft:
+            return settings if self.is_scheduled else ""
+        return f"give it Status: draft, and {settings}"
+
+    @property
+    def text(self) -> str:
+        return source_body(self.content.source_path)
+
+    @property
+    def page_files(self) -> Sequence[str]:
+        edition = self.edition
+        _, file = edition.address(self.content)
+        is_its_own = edition.overriding_sources.get(file, self.source) == self.source
+        files = [file if is_its_own else "", edition.page_left_behind(self.content)]
+        return [f"{edition.folder}/{file}" for file in files if file]
 
     @cached_property
     def _header(self) -> Header:
@@ -121,19 +159,16 @@ class PelicanArticle(FrontMatterCandidate):
         text = dates.authors_text(value, self._header.date_texts(key))
         figures = None if self._options.date_format else dates.figures_in(text)
         # On a site that writes the month first, Pelican's reading is right, so it replaces the figures.
-        if text and figures and figures["separator"] in self._edition.month_first_separators:
+        if text and figures and figures["separator"] in self.edition.month_first_separators:
             return text.replace(figures[0], f"{value:%Y-%m-%d}")
         return text
 
-    def _address(self) -> dict[str, Any]:
-        """The article's URL and page, or the reason why that URL does not lead to its page."""
-        edition = self._edition
+    def _place(self) -> _Place:
+        edition = self.edition
         link, file = edition.address(self.content)
-        if self.content.status == "draft":
-            file = edition.page_left_behind(self.content) or file
+        file = edition.page_left_behind(self.content) or file
         # Nothing links to a draft, so only its file tells where it can be read.
         url, served = page_address("" if self.draft else link, file, edition.url)
-        page = f"{edition.folder}/{file}" if file else None
         if served is None:
             reason = LeftOut(Verdict.CANONICAL_ELSEWHERE, f"{url} is on another site")
         elif not file:
@@ -145,14 +180,13 @@ class PelicanArticle(FrontMatterCandidate):
             verdict = Verdict.DUPLICATE if owner else Verdict.NO_PAGE
             reason = LeftOut(verdict, f"its page was written to {file}, but {problem}; {fix}", warns=True)
         elif (owner := edition.overriding_sources.get(file, self.source)) != self.source:
-            return {"url": url, "page_source": owner}
+            return _Place(url, other_source=owner)
         else:
-            return {"url": url, "page": page}
-        # Its page is not listed, but may still need a tag.
-        return {"url": url, "left_out": [reason], "page": page if self.may_ask_for_a_tag() else None}
+            return _Place(url, f"{edition.folder}/{file}")
+        return _Place(url, left_out=[reason])
 
     def _authors(self) -> list[Author]:
-        edition, found = self._edition, []
+        edition, found = self.edition, []
         for author in getattr(self.content, "authors", ()):
             file = getattr(author, "save_as", None)
             url = page_address(author.url, file, edition.url).url if file and edition.has_file(file) else None
@@ -161,10 +195,17 @@ class PelicanArticle(FrontMatterCandidate):
 
 
 class PelicanPage(PelicanArticle):
-    """A page is never listed. It is a candidate only so that it gets the `noindex` that it asks for."""
+    """A page is never listed, and no rule of `keep_out` matches it. It can still ask for `noindex`."""
+
+    paths = tags = categories = ()
+
+    def __init__(self, content: Any, edition: Edition, options: Options) -> None:
+        super().__init__(content, edition, options)
+        if content.status == "draft":
+            self.draft = LeftOut(Verdict.DRAFT, "Status: draft")
 
     def load(self) -> Article | LeftOut:
-        return self._undated("it is a page, and not an article")
+        return LeftOut(Verdict.UNDATED, "it is a page, and not an article")
 
 
 class SkippedSource(Candidate):

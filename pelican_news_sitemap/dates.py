@@ -9,52 +9,17 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, time
-from html import unescape
 from typing import Any
 
 from pelican.readers import BaseReader, default_metadata, parse_path_metadata
 from pelican.utils import SafeDatetime
 
-from news_sitemap.adapter import BadValue, decode_source, read_bytes, recover_front_matter
+from .sources import Header
 
-_MAX_BYTES = 2**16
-# A date in the header of a Markdown, reStructuredText, AsciiDoc or Org source, and any indented lines
-# that continue it.
-_LINE = r"(?im)^[ ]{0,3}(?::|#\+)?(date|modified)[ \t]*:(.*)((?:\n[ \t]+\S.*)*)"
-_META_TAG = r"""(?i)<meta(?=[^>]*\sname=["']?(date|modified)\b)[^>]*\scontents?=["']([^"']+)()"""
-# Pelican's own Markdown reader stops at the first of these in a YAML header: a list, a blank line,
-# a comment or a nested key.
-_STOPS_PELICAN = r"\n(?:[ \t]*-\s|[ \t]*\n|#| {1,3}\S)"
 # A date in figures that does not start with its year.
 _IN_FIGURES = r"(?<![\d:./-])(?P<first>\d\d?)(?P<separator>[-/. ])\d\d?\2(?:\d{4}|\d\d)(?![\d:])"
 # The latest few dates show how a newsroom writes them, so the rest of the archive is not read.
 _MAX_EXAMPLES = 50
-
-
-class Header:
-    """The start of a source, as its author wrote it."""
-
-    def __init__(self, file: str) -> None:
-        try:
-            start = read_bytes(file)[:_MAX_BYTES]
-        except BadValue:
-            start = b""  # A plugin may make articles that have no file.
-        self._text = decode_source(start).lstrip()
-
-    def date_texts(self, key: str) -> list[str]:
-        """The text after `date` or `modified`. If indented lines follow, both with and without them."""
-        for match in re.finditer(_META_TAG if self._text.startswith("<") else _LINE, self._text):
-            name, first_line, more = match.groups()
-            if name.lower() == key:
-                texts = [first_line + more, first_line] if more else [unescape(first_line)]
-                return [" ".join(text.partition(" #")[0].split()) for text in texts]  # YAML allows a comment.
-        return []
-
-    def lost_keys(self) -> dict[Any, Any]:
-        """A header between lines of `---`, read as YAML, if Pelican's reader stopped part of the way."""
-        header = self._text.partition("\n---")[0] if self._text.startswith("---") else ""
-        recovered = recover_front_matter(self._text) if header and re.search(_STOPS_PELICAN, header) else None
-        return recovered.values if recovered else {}
 
 
 def possible_days(value: object, today: date, date_format: str | None) -> tuple[date, ...]:

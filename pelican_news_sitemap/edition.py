@@ -13,8 +13,6 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from pelican.contents import Page
-
 from news_sitemap.adapter import BadValue, file_url, read_bytes, site_root, title_text
 
 from .dates import month_first_separators
@@ -24,8 +22,8 @@ _NOWHERE = "https://siteurl-is-not-set.invalid/"
 
 
 class Edition:
-    def __init__(self, generator: Any, *, is_main: bool) -> None:
-        self.generator, self.is_main = generator, is_main
+    def __init__(self, generator: Any, pages_generator: Any, *, is_main: bool) -> None:
+        self.generator, self._pages_generator, self.is_main = generator, pages_generator, is_main
         self.settings: dict[str, Any] = generator.settings
         self.folder: str = generator.output_path
         self._contents = generator.context["generated_content"]
@@ -69,7 +67,18 @@ class Edition:
         return [content for name in lists for content in getattr(self.generator, name)]
 
     def pages(self) -> list[Any]:
-        return [content for content in self._contents.values() if isinstance(content, Page)]
+        lists = (
+            "pages",
+            "hidden_pages",
+            "draft_pages",
+            "translations",
+            "hidden_translations",
+            "draft_translations",
+        )
+        return [content for name in lists for content in getattr(self._pages_generator, name)]
+
+    def is_own_language(self, content: Any) -> bool:
+        return str(content.lang).lower() == self.language
 
     def skipped(self) -> list[str]:
         """The sources of the articles that Pelican could not read."""
@@ -93,9 +102,11 @@ class Edition:
         finally:
             locale.setlocale(locale.LC_TIME, current)
 
-    def page_left_behind(self, draft: Any) -> str:
+    def page_left_behind(self, content: Any) -> str:
         """Pelican keeps old output, so a story that became a draft may still have its published page."""
-        as_published = copy(draft)
+        if content.status != "draft":
+            return ""
+        as_published = copy(content)
         as_published.status = "published"
         _, file = self.address(as_published)
         if not self.has_file(file) or file in self.sources_by_file:

@@ -2,18 +2,20 @@
 
 import logging
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pelican import signals
-from pelican.generators import ArticlesGenerator
+from pelican.generators import ArticlesGenerator, PagesGenerator
 from pelican.log import console
 
 from news_sitemap import NewsSitemapError, Options, Site
 from news_sitemap.adapter import printable, require_options, run
-from news_sitemap.adapter.running import pausing_garbage_collection
+from news_sitemap.adapter.running import no_address
 
 from .articles import candidates, misread_schedules
 from .edition import Edition
@@ -42,13 +44,14 @@ def _check_options(pelican: Any) -> None:
 
 def _collect(generators: list[Any]) -> None:
     generator = next(each for each in generators if isinstance(each, ArticlesGenerator))
+    pages_generator = next(each for each in generators if isinstance(each, PagesGenerator))
     settings = generator.settings
     main = _editions[0].settings if _editions else settings
     is_subsite = settings is not main and settings.get(_MAIN_SITE) == id(main)
     if not is_subsite:
         settings[_MAIN_SITE] = id(settings)
         _editions.clear()  # An earlier build may have failed before it wrote.
-    _editions.append(Edition(generator, is_main=not is_subsite))
+    _editions.append(Edition(generator, pages_generator, is_main=not is_subsite))
     _go_last()
 
 
@@ -69,7 +72,7 @@ def _write(pelican: Any) -> None:
     if not editions or (main := editions[0]).settings is not settings:
         return  # This is a subsite. The main site finishes last, and writes the one sitemap.
     _editions.clear()
-    with _showable_errors(), pausing_garbage_collection():
+    with _showable_errors():
         options = _options(settings)
         site = Site(
             url=settings["SITEURL"],
@@ -83,16 +86,30 @@ def _write(pelican: Any) -> None:
             nothing_scheduled=True,
             setting_names=_SETTING_NAMES,
         )
-        articles = list(candidates(editions, options))
-        notes, warnings = run(articles, site, options)
-    if not site.url:  # An empty SITEURL is Pelican's usual setting for development, so it is no mistake.
-        notes, warnings = warnings, []
+        articles, pages = candidates(editions, options)
+        # An empty SITEURL is Pelican's usual setting for development, so it gets a note and no warning.
+        is_local = options.enabled and not site.url
+        notes, warnings = run(
+            articles, site, replace(options, enabled=False) if is_local else options, other_pages=pages
+        )
+    if is_local:
+        notes.append(_about_empty_siteurl(site))
     if not settings["WITH_FUTURE_DATES"]:
         warnings += misread_schedules(articles, options)
     if any(each.settings.get("NEWS_SITEMAP") != settings.get("NEWS_SITEMAP") for each in editions):
         fix = "move its options to the main NEWS_SITEMAP, where publication_name can map languages to names"
         warnings.append(f"NEWS_SITEMAP has no effect inside I18N_SUBSITES; {fix}")
     _say(notes, warnings)
+
+
+def _about_empty_siteurl(site: Site) -> str:
+    """`pelican-quickstart` puts the address in publishconf.py. Pelican imports its settings by their name."""
+    folder = Path(getattr(sys.modules.get("pelicanconf"), "__file__", "pelicanconf.py")).parent
+    if (folder / "publishconf.py").is_file() and "publishconf" not in sys.modules:
+        path = folder.resolve() / "publishconf.py"
+        shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+        return no_address(site, f"to get one, build with -s {shown.as_posix()}")
+    return no_address(site)
 
 
 def _options(settings: dict[str, Any]) -> Options:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import time
 from contextlib import contextmanager
@@ -157,5 +158,39 @@ class Material(MkDocs):
         self.plugins = ["meta", {"blog": self.blog}]
 
 
+class AfterMkDocs(Material):
+    """`news-sitemap build`, after a MkDocs that runs only the plugins which Zensical has."""
+
+    def build(self, *flags, strict=False, explain=False, **env):
+        self.configure()
+        shutil.rmtree(self.output, ignore_errors=True)
+        self.generate()
+        return self.run(*flags, *["--strict"] * strict, *["--explain"] * explain, **env)
+
+    def generate(self):
+        names = {"blog", "meta", "offline"}
+        plugins = [each for each in self.plugins if names & ({each} if isinstance(each, str) else set(each))]
+        put(self.root / "plain.yml", yaml.safe_dump({"INHERIT": "mkdocs.yml", "plugins": plugins}))
+        built = execute("mkdocs", "build", "-f", "plain.yml", cwd=self.root)
+        assert built.status == 0 or "Aborted with" in built.log, built.log
+
+    def run(self, *flags, **env):
+        sitemap = self.output / "news-sitemap.xml"
+        return execute("news-sitemap", "build", *flags, cwd=self.root, env=env, sitemap=sitemap)
+
+
+class Zensical(AfterMkDocs):
+    """The same after the real Zensical, which only `make test-hosts` installs."""
+
+    def generate(self):
+        built = execute("zensical", "build", cwd=self.root)
+        assert built.status == 0, built.log
+
+
+REAL_ZENSICAL = pytest.param(Zensical, marks=pytest.mark.generators)
+after_a_build = pytest.mark.parametrize("generator", [AfterMkDocs, REAL_ZENSICAL])
+every_interface = pytest.mark.parametrize(
+    "generator", [Pelican, MkDocs, Material, AfterMkDocs, REAL_ZENSICAL]
+)
 every_generator = pytest.mark.parametrize("generator", [Pelican, MkDocs, Material])
 both_generators = pytest.mark.parametrize("generator", [Pelican, MkDocs])

@@ -8,7 +8,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PELICAN_PLUGINS = "pelican-i18n-subsites pelican-sitemap pelican-yaml-metadata typogrify"
 PLUGIN_TESTS = ["tests/plugins", "-n", "auto"]
-BUILT_BY_OTHERS = ["tests/project/test_generators.py", "tests/commands/test_build_from_sources.py"]
+BUILT_BY_OTHERS = [
+    "tests/project/test_generators.py",
+    *("tests/commands/test_build_from_sources.py", "tests/commands/test_build_after_zensical.py"),
+    *("tests/plugins/test_held_back.py", "tests/plugins/test_random_newsrooms.py"),
+]
 # What to install, what to run, and the package that stands for MkDocs there.
 ENVIRONMENTS = {
     "pelican-oldest": (f"pelican[markdown]==4.9.1 {PELICAN_PLUGINS}", PLUGIN_TESTS, "mkdocs"),

@@ -10,14 +10,8 @@ from ..values.headlines import title_text
 from ..values.html import first_heading
 from ..values.text import decode_source, printable
 from ..values.urls import absolute_url, file_url, page_address, site_root
-from .front_matter import (
-    FrontMatter,
-    FrontMatterCandidate,
-    Recovered,
-    as_date,
-    lead_image,
-    recover_front_matter,
-)
+from .front_matter import FrontMatter, FrontMatterCandidate, as_date, lead_image
+from .headers import Recovered, recover_front_matter
 from .running import read_clock, run
 
 __all__ = [

@@ -1,28 +1,27 @@
 """What an article's front matter says, and the candidate that reads the keys which docs/options.md lists."""
 
+import os
 import posixpath
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from datetime import date
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from datetime import date, tzinfo
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Required, TypedDict, Unpack
 
-from ..model.article import Article, Candidate, LeftOut, Verdict
-from ..pages.robots import CRAWLERS, says_noindex, unknown_rule
+from ..model.article import Article, Author, Candidate, LeftOut, Verdict
+from ..pages.document import Page
+from ..pages.robots import CRAWLERS, unknown_rule
 from ..values.errors import BadValue
 from ..values.headlines import title_text
 from ..values.text import as_boolean, as_list, is_scalar, quoted, split_list, unquoted
 from ..values.urls import absolute_url, decode_path, url_in_site
 
 _CANONICAL_KEYS = ("canonical", "canonical_url", "external_canonical")
+_FLAGS = ("news_sitemap", "draft", "noindex")
+# `describe` reads these keys only if the front matter has one of them.
+_RARE_KEYS = (*_FLAGS, *CRAWLERS, *_CANONICAL_KEYS, "password", "max-image-preview", "schema_type")
 _IMAGE_KEYS = ("image", "images", "cover", "cover_image", "featured_image", "og_image")
-MAX_LENGTH = 64 * 1024
-_BOUNDARY = r"(?m)^(?:-{3,}|\.{3})[ \t]*\r?$"
-# An opening line that is nearly right: after a comment, too short, turned into a dash, or TOML's `+++`.
-_NEAR_OPENING = r"(?s)(?:<!--.*?-->\s*)?+(?:[-+]{2,}+|-*+[–—][-–—]*+)[ \t]*\r?\n"
-_KEY_AND_TEXT = r"(?m)^[ \t]*([\w-]+)[ \t]*[:=：](.*)"
-_FIX = "write `key: value` lines, indent with spaces, and put values that hold ': ' in quotes"
 
 
 class FrontMatter:
@@ -43,10 +42,14 @@ class FrontMatter:
                     value = {**earlier, **value}
                 self._values[key] = value
 
+    def has(self, *keys: str) -> bool:
+        """Most keys are absent from most articles, so one test for several of them saves time."""
+        return not self._values.keys().isdisjoint(_fold_all(keys))
+
     def get(self, *keys: str) -> object:
         """The first value that is not blank."""
-        for key in keys:
-            value = self._values.get(_fold(key))
+        for key in _fold_all(keys):
+            value = self._values.get(key)
             if value is not None and not (isinstance(value, str) and not value.strip()):
                 return value
         return None
@@ -88,14 +91,46 @@ class FrontMatter:
         with_values = [f"{name}:{as_text(given)}" for each in mappings for name, given in each.items()]
         return re.sub(r"(?i)\bno[-_ ](?=[a-z])", "no", ", ".join(self.texts(crawler) + with_values))
 
-    def asks_for_news_noindex(self) -> bool:
-        return says_noindex(self.rules("googlebot-news"))
-
 
 @lru_cache(maxsize=512)
 def _fold(key: Hashable) -> str:
     """`News-Sitemap`, `news sitemap` and `newsSitemap` all mean `news_sitemap`."""
     return re.sub(r"[-_\s]", "", str(key).lower())
+
+
+@lru_cache(maxsize=512)
+def _fold_all(keys: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(_fold, keys))
+
+
+class Pictures(TypedDict, total=False):
+    """The fields of `Article` from which the core chooses the lead image."""
+
+    image: str | None
+    image_as_written: str
+    text_html: str
+
+
+class ArticleFields(Pictures, total=False):
+    """The fields of `Article` that an adapter may pass to `describe`."""
+
+    url: Required[str]
+    published: Required[date | str]
+    language: str | None  # It serves if the front matter has none.
+    tags: Sequence[str]
+    categories: Sequence[str]
+    updated: date | str | None
+    authors: Sequence[Author | str]
+    page: str | os.PathLike[str] | Page | None
+    news_sitemap: bool | None
+    robots: Sequence[tuple[str, str]]
+    canonicals: Sequence[str]
+    left_out: Sequence[LeftOut]
+    not_news: str
+    page_source: str
+    site_name: str | None
+    timezone: tzinfo | None
+    schema_type: str | None
 
 
 class FrontMatterCandidate(Candidate):
@@ -121,6 +156,22 @@ class FrontMatterCandidate(Candidate):
     def news_sitemap(self) -> bool | None:
         return self.front_matter.flag("news_sitemap")
 
+    @property
+    def opt_out(self) -> str:
+        """`private` is pelican-sitemap's key, and `sitemap` is that of several other plugins."""
+        if self.front_matter.has("private", "sitemap"):
+            if self.front_matter.flag("private"):
+                return "private: true"
+            if self.front_matter.flag("sitemap") is False:
+                return "sitemap: false"
+        return super().opt_out
+
+    @property
+    def news_rules(self) -> str:
+        # An adapter may pass rules of its own to `describe`.
+        is_described = isinstance(self.loaded, Article) and self.loaded.robots
+        return super().news_rules if is_described else self.front_matter.rules("googlebot-news")
+
     def undated(self, detail: str) -> LeftOut:
         """The verdict of a source that has no date. A draft needs none yet, so it is just a draft."""
         draft = next((each for each in _reasons(self.front_matter) if each.verdict is Verdict.DRAFT), None)
@@ -128,45 +179,37 @@ class FrontMatterCandidate(Candidate):
 
     def pictures(
         self, site_url: str, url_of: Callable[[str], str | None], key: str | None, text_html: str
-    ) -> dict[str, Any]:
-        """The fields of `Article` from which the core chooses the lead image. See `lead_image`."""
+    ) -> Pictures:
+        """The arguments are those of `lead_image`, and the story's own HTML."""
         # A word such as `true` or `none` is a theme's switch, and names no file.
         stated = next((path for path in _image_paths(self.front_matter, key) if re.search("[./]", path)), "")
         image = lead_image(self, site_url, url_of, key)
         return {"image": image, "image_as_written": stated, "text_html": text_html}
 
-    def describe(
-        self,
-        *,
-        title_html: object,
-        language: str | None = None,
-        left_out: Iterable[LeftOut] = (),
-        **fields: Any,
-    ) -> Article:
+    def describe(self, *, title_html: object, **fields: Unpack[ArticleFields]) -> Article:
         """An `Article` with these fields, and with all that the front matter says.
 
-        `title_html` is the title as the generator shows it. `language` serves if the front matter has none.
+        `title_html` is the title as the generator shows it.
         """
-        front_matter = self.front_matter
-        reasons = [*left_out, *_reasons(front_matter)]
-        fields["robots"] = [*fields.get("robots", ()), *_robots(front_matter)]
-        fields["canonicals"] = [*fields.get("canonicals", ()), *_canonicals(front_matter)]
-        if problem := front_matter.problem or _bad_value(front_matter):
+        front_matter, reasons = self.front_matter, list(fields.get("left_out", ()))
+        problem = front_matter.problem
+        if front_matter.has(*_RARE_KEYS):
+            reasons += _reasons(front_matter)
+            problem = problem or _bad_value(front_matter)
+            fields["robots"] = [*fields.get("robots", ()), *_robots(front_matter)]
+            fields["canonicals"] = [*fields.get("canonicals", ()), *_canonicals(front_matter)]
+            if kinds := front_matter.texts("schema_type"):
+                fields["schema_type"] = None if front_matter.flag("schema_type") is False else kinds[0]
+        if problem:
             reasons.append(LeftOut(Verdict.BAD_FRONT_MATTER, problem, warns=True))
         try:
             title = title_text(title_html)
         except BadValue as error:
             title = ""
             reasons.append(LeftOut(Verdict.BAD_TITLE, str(error), warns=True))
-        if kinds := front_matter.texts("schema_type"):
-            fields["schema_type"] = None if front_matter.flag("schema_type") is False else kinds[0]
-        return Article(
-            title=title,
-            source=self.source,
-            language=as_language(front_matter.get("lang", "language")) or language,
-            left_out=reasons,
-            **fields,
-        )
+        fields["language"] = as_language(front_matter.get("lang", "language")) or fields.get("language")
+        fields["left_out"] = reasons
+        return Article(title=title, source=self.source, **fields)
 
 
 def _reasons(front_matter: FrontMatter) -> Iterator[LeftOut]:
@@ -180,12 +223,10 @@ def _reasons(front_matter: FrontMatter) -> Iterator[LeftOut]:
 
 def _bad_value(front_matter: FrontMatter) -> str:
     """A mistyped value of these keys would list a story that its author meant to keep out."""
-    for key in ("news_sitemap", "draft", "noindex"):
+    for key in _FLAGS:
         if (value := front_matter.get(key)) is not None and front_matter.flag(key) is None:
             return f"{key}: {quoted(value)} is not a boolean; write true or false"
-    if (rules := front_matter.rules("googlebot-news")) and (word := unknown_rule(rules)):
-        return f"googlebot-news: {quoted(word)} is no rule; write noindex to keep it out of Google News"
-    return ""
+    return unknown_rule(front_matter.rules("googlebot-news"))
 
 
 def _robots(front_matter: FrontMatter) -> list[tuple[str, str]]:
@@ -258,57 +299,3 @@ def as_date(value: object) -> date | str:
     if len(items := as_list(value)) == 1:
         value = items[0]
     return value if isinstance(value, date) else as_text(value)
-
-
-class Recovered(NamedTuple):
-    values: dict[Any, Any]
-    problem: str = ""  # If there is a problem, `values` holds the keys that could still be read.
-    body: str = ""
-
-
-def recover_front_matter(source: str) -> Recovered | None:
-    """None if the source has nothing like front matter."""
-    text = source.lstrip("\ufeff").lstrip()  # A generator removes only the first byte order mark.
-    if not (opening := re.match(_NEAR_OPENING, text[:MAX_LENGTH])):
-        return None
-    from frontmatter.default_handlers import YAMLHandler
-
-    handler = YAMLHandler(fm_boundary=re.compile(_BOUNDARY))
-    try:
-        if not handler.detect(text):
-            raise ValueError
-        block, body = handler.split(text)
-    except ValueError:
-        block = re.split(r"\n\s*\n", text[opening.end() :][:MAX_LENGTH].strip(), maxsplit=1)[0]
-        return _salvage(block, "the front matter must open the file, between two lines of ---")
-    if len(block) > MAX_LENGTH:
-        return _salvage(block[:MAX_LENGTH], f"the front matter is over {MAX_LENGTH // 1024} KiB; shorten it")
-    return Recovered(values, body=body) if isinstance(values := _load(block), dict) else _salvage(block)
-
-
-def _salvage(block: str, problem: str = "") -> Recovered:
-    """Reads each key alone. One bad line must not hide that the page is old, or opted out."""
-    values: dict[Any, Any] = {}
-    bad_line = ""
-    for chunk in re.split(r"(?m)^(?=[^\s#-])", block.expandtabs(2)):
-        if isinstance(read := _load(chunk), dict):
-            values |= read
-        elif lines := re.findall(_KEY_AND_TEXT, chunk):
-            read = _load(chunk, as_text=True)
-            values |= read if isinstance(read, dict) else {key: text.strip() for key, text in lines}
-            bad_line = bad_line or f" at {quoted(chunk.strip().splitlines()[0])}"
-    return Recovered(values, problem or f"the front matter is not YAML{bad_line}, so it was ignored; {_FIX}")
-
-
-def _load(text: str, *, as_text: bool = False) -> object:
-    import yaml
-    from frontmatter.default_handlers import YAMLHandler
-
-    from ..values.settings import SafeLoader, refuse_large_yaml
-
-    try:
-        if len(text) > 1000 or "*" in text:  # Short front matter with no alias can do no harm.
-            refuse_large_yaml(text)
-        return YAMLHandler().load(text, Loader=yaml.BaseLoader if as_text else SafeLoader)
-    except (yaml.YAMLError, ValueError, LookupError, AttributeError, TypeError):
-        return None

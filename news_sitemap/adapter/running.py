@@ -1,9 +1,8 @@
 """One whole build: reads the clock and the environment, plans, writes, and returns what to tell the user."""
 
-import gc
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -18,38 +17,33 @@ from ..values.text import as_boolean, quoted
 from ..values.urls import site_root
 
 
-@contextmanager
-def pausing_garbage_collection() -> Iterator[None]:
-    """A candidate for each article can set off a search of the generator's whole heap, which finds nothing.
+def run(
+    articles: Iterable[Article | Candidate],
+    site: Site,
+    options: Options,
+    *,
+    other_pages: Sequence[Candidate] = (),
+) -> Report:
+    """Writes the sitemap and the pages' tags into `site.folder`. Raises `NewsSitemapError`.
 
-    On a Pelican site of 8,000 articles, that one search costs more than all the rest of our work.
+    A site with no usable URL gets no sitemap, and a warning. Its pages are still kept out of Google News.
     """
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-def run(articles: Iterable[Article | Candidate], site: Site, options: Options) -> Report:
-    """Writes the sitemap into `site.folder`. Raises `NewsSitemapError`.
-
-    A site with no usable URL gets no sitemap, and a warning.
-    """
-    if not options.enabled or not site_root(site.url):
-        write(Plan(site, replace(options, enabled=False)))
-        problem = f"is {quoted(site.url)}" if site.url else "is not set"
-        fix = "set it to the site's full address, like https://news.example"
-        warning = f"no news sitemap was written, because {site.setting_name('url')} {problem}; {fix}"
-        return Report([], [warning] if options.enabled else [])
+    if options.enabled and not site_root(site.url):
+        notes, warnings = run(articles, site, replace(options, enabled=False), other_pages=other_pages)
+        return Report(notes, [no_address(site), *warnings])
+    result = plan(articles, site, options, now=read_clock(), other_pages=other_pages)
+    if not options.enabled:
+        return Report([], [*result.warnings, *write(result).warnings])
     explain = _explain_is_set() or options.explain
-    result = plan(articles, site, options, now=read_clock())
     notes, warnings = write(result)
     notes += [*verdict_lines(result, explain=explain), *result.notes, *doubtful_language(result)]
     notes += _add_to_job_summary(result)
     return Report([*notes, summary(result)], [*result.warnings, *warnings])
+
+
+def no_address(site: Site, fix: str = "set it to the site's full address, like https://news.example") -> str:
+    problem = f"is {quoted(site.url)}" if site.url else "is not set"
+    return f"no news sitemap was written, because {site.setting_name('url')} {problem}; {fix}"
 
 
 def _add_to_job_summary(result: Plan) -> list[str]:

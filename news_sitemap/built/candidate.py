@@ -63,7 +63,7 @@ class PageCandidate(Candidate):
         )
 
     @property
-    def unused_dates(self) -> Sequence[tuple[date, str]]:  # type: ignore[override, unused-ignore]
+    def unused_dates(self) -> Sequence[tuple[date, str]]:
         """Each date that the page is given but does not get, with the clause that tells the user so.
 
         None comes from a `<time>` with no `datetime`, JSON-LD of another page, or a link to another host.

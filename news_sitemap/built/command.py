@@ -43,6 +43,7 @@ def write_for_built_site(site: BuiltSite, folder: Path, nothing_scheduled: bool)
     is_one_scheduled = any(age < 0 for _, age in _dead_links(site, now))
     described = Site(
         site.url,
+        language=site.home.language or None,  # It tells the script of a page that says only `zh`.
         folder=folder,
         content_folder=folder.resolve().name,
         nothing_scheduled=nothing_scheduled and not is_one_scheduled,

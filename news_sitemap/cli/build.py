@@ -8,7 +8,7 @@ import click
 
 from .. import Options, Report, Site
 from ..adapter import parse_options, run, schema
-from ..model.options import RULES, checked_rules
+from ..model.filters import RULES, checked_rules
 from ..values.errors import NewsSitemapError
 from ..values.text import as_boolean
 from .terminal import check_site_url, progress, say, warn
@@ -105,7 +105,8 @@ def build(
     options from there, and reads each story's front matter.
 
     Paths are gitignore patterns on the built files, and on any sources that are read. The exit status is 0,
-    or 1 for a warning under --strict, or 2 if no sitemap could be written.
+    or 1 for a warning under --strict, or 2 if the sitemap or a page could not be written. The message then
+    says whether the sitemap was.
 
     \b
     Examples:
@@ -114,11 +115,12 @@ def build(
       news-sitemap build _site --exclude-tag Sponsored --explain
       news-sitemap build dist --site-url https://news.example/ --config news.yml
     """
-    from ..mkdocs_site.config import configs_near, is_sites_own, read_config
+    from ..mkdocs_site.config import Config, configs_near, is_sites_own, read_config
 
     site_file = config if config and is_sites_own(config) else None
     options_file = None if site_file else config
-    found = (each for each in configs_near(folder) if not folder or each.builds_into(folder))
+    readable = (each for each in configs_near(folder) if isinstance(each, Config))
+    found = (each for each in readable if not folder or each.builds_into(folder))
     site = read_config(site_file) if site_file else next(found, None)
     if folder is None:
         if not site:
@@ -127,20 +129,29 @@ def build(
             )
         folder = site.site_dir
     if site and site.plugin("news-sitemap") is not None:
-        from ..mkdocs_site.sources import options_of, write_from_sources
+        from ..mkdocs_site.zensical import options_of, write_from_sources
 
         options = options_of(site, _given_options(options_file, flags, "mkdocs"))
         notes, warnings = write_from_sources(site, folder, site_url, options)
+        strict = strict or site.is_strict
+        if feeds:
+            notes.insert(0, "--feed is not used, because the stories are read from their sources")
     else:
         if site:
             say(f"news-sitemap: {site.file} {_NOT_LISTED}")
         options = Options(**_given_options(options_file, flags, "build"))
         notes, warnings = _write_from_pages(folder, site_url, feeds, options, nothing_scheduled)
-        # Its opted-out stories would be listed, as when the output was moved or zensical.toml is new.
-        listing = (each for each in configs_near(folder) if each.plugin("news-sitemap") is not None)
-        if unused := next(listing, None):
-            fix = f"if {folder} is that site, give --config {unused.file}"
-            (warnings if site else notes).append(f"{unused.file} lists the plugin, but was not used; {fix}")
+        for other in configs_near(folder):
+            if not isinstance(other, Config):
+                notes.insert(0, f"a site's file was passed over, because it cannot be read: {other}")
+            elif other.plugin("news-sitemap") is not None:
+                # Its opted-out stories would be listed, as when the output was moved or zensical.toml is new.
+                fix = f"if {folder} is that site, give --config {other.file}"
+                (warnings if site else notes).append(
+                    f"{other.file} lists the plugin, but was not used; {fix}"
+                )
+    if not options.enabled:
+        notes.append("the sitemap is off, because the option enabled is false")
     for note in notes:
         say(f"news-sitemap: {note}")
     for warning in warnings:

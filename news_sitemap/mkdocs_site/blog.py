@@ -12,7 +12,7 @@ from ..values.dates import published
 from ..values.errors import BadValue
 from ..values.text import quoted
 
-SCHEDULED = LeftOut(Verdict.DRAFT, "scheduled: draft_if_future_date holds it until its date")
+DRAFT_POST = LeftOut(Verdict.DRAFT, "draft: true")
 _DEFAULTS: dict[str, Any] = {
     "blog_dir": "blog",
     "post_dir": "{blog}/posts",
@@ -53,21 +53,20 @@ class Blog:
         """An author can write the page of a category or the like, but only in the blog's own folder."""
         return source.startswith(self.index.removesuffix("index.md"))
 
-    def why_draft(self, draft: object, created: date | None, now: float) -> LeftOut | None:
-        """Takes a post's `draft` and `date`, and the real time. To the blog, a time with no offset is UTC."""
-        if draft is True:
-            return LeftOut(Verdict.DRAFT, "draft: true")
+    def holds_back_until(self, draft: object, created: date | None) -> float:
+        """Takes a post's `draft` and `date`, and gives 0 if it does not wait. No offset means UTC."""
         may_wait = draft is None and self._options["draft_if_future_date"]
-        return SCHEDULED if may_wait and created and published(created, UTC).instant > now else None
+        return published(created, UTC).instant if may_wait and created else 0
 
     def post_path(self, *, name: str, created: date, slug: str, title: str, categories: Sequence[str]) -> str:
         """The blog builds a post as if its source had this path. `name` is its file's, less the extension."""
         options = self._options
         in_url = categories[: options["post_url_max_categories"]]
+        pattern = options["post_url_format"]
         path = _filled_in(
-            options["post_url_format"],
+            pattern,
             categories="/".join(_slug(each, options["categories_slugify_separator"]) for each in in_url),
-            date=_formatted(created, options["post_url_date_format"]),
+            date=_formatted(created, options["post_url_date_format"]) if "{date}" in pattern else "",
             file=name,
             slug=slug or _slug(title, options["post_slugify_separator"]),
         )

@@ -3,16 +3,19 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..values.errors import NewsSitemapError
-from ..values.settings import as_mapping, is_toml, read_settings
+from ..values.settings import MAX_BYTES, as_mapping, is_toml, read_settings
 from ..values.text import quoted
 
 NAMES = ("zensical.toml", "mkdocs.yml", "mkdocs.yaml")  # Zensical reads the first of these that it finds.
 MAX_PARENTS = 20
+# Zensical passes over a name that it does not know, so nothing else would catch another spelling.
+_OUR_NAME = "(?i)news[-_ ]?sitemap"
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,10 @@ class Config:
     def docs_dir(self) -> Path:
         return self.file.parent / self.text("docs_dir", "docs")
 
+    @property
+    def is_strict(self) -> bool:
+        return self.settings.get("strict") is True
+
     def builds_into(self, folder: Path) -> bool:
         return self.site_dir.resolve() == folder.resolve()
 
@@ -47,24 +54,38 @@ class Config:
 
     def enabled_plugins(self, name: str) -> list[dict[Any, Any]]:
         """The options of each instance that is on. A site may have several blogs, for example."""
-        instances = self._instances(name, self.settings.get("plugins"))
-        return [options for options in instances if options.get("enabled") is not False]
+        return _enabled(self._instances(name, self.settings.get("plugins")))
+
+    def run_by_zensical(self, name: str) -> list[dict[Any, Any]]:
+        """Those that Zensical runs. It drops every group, and every theme's name but Material's."""
+        listed = _listed(self.settings.get("plugins"))
+        known = [{key: options} for key, options in listed if key in (name, f"material/{name}")]
+        return _enabled(self._instances(name, known))
 
     def _instances(self, name: str, plugins: object) -> Iterator[dict[Any, Any]]:
-        for item in plugins if isinstance(plugins, list) else [plugins]:
-            for key, options in ({item: None} if isinstance(item, str) else as_mapping(item)).items():
-                kind = str(key).rpartition("/")[2]  # A theme's name may come first, as in `material/blog`.
-                # Zensical passes over a name that it does not know, so nothing else would catch this slip.
-                if re.fullmatch("(?i)news[-_ ]?sitemap", kind):
-                    kind = "news-sitemap"
-                if kind == "group" and as_mapping(options).get("enabled"):
-                    yield from self._instances(name, as_mapping(options).get("plugins"))
-                elif kind == name:
-                    if not isinstance(options, dict | None):
-                        problem = f"the options of {name} are {quoted(options)}"
-                        form = "a table, in [single brackets]" if is_toml(self.file) else "`key: value` lines"
-                        raise NewsSitemapError(f"{self.file}: {problem}; write them as {form}")
-                    yield options or {}
+        for key, options in _listed(plugins):
+            kind = key.rpartition("/")[2]  # A theme's name may come first, as in `material/blog`.
+            if re.fullmatch(_OUR_NAME, kind):
+                kind = "news-sitemap"
+            if kind == "group" and as_mapping(options).get("enabled"):
+                yield from self._instances(name, as_mapping(options).get("plugins"))
+            elif kind == name:
+                if not isinstance(options, dict | None):
+                    problem = f"the options of {name} are {quoted(options)}"
+                    form = "a table, in [single brackets]" if is_toml(self.file) else "`key: value` lines"
+                    raise NewsSitemapError(f"{self.file}: {problem}; write them as {form}")
+                yield options or {}
+
+
+def _listed(plugins: object) -> Iterator[tuple[str, object]]:
+    """Each plugin's name and options, whether `plugins` is a list or a mapping."""
+    for item in plugins if isinstance(plugins, list) else [plugins]:
+        for key, options in ({item: None} if isinstance(item, str) else as_mapping(item)).items():
+            yield str(key), options
+
+
+def _enabled(instances: Iterator[dict[Any, Any]]) -> list[dict[Any, Any]]:
+    return [options for options in instances if options.get("enabled") is not False]
 
 
 def is_sites_own(file: Path) -> bool:
@@ -74,10 +95,37 @@ def is_sites_own(file: Path) -> bool:
     return is_toml(file) or not {"site_name", "INHERIT"}.isdisjoint(read_settings(file))
 
 
-def configs_near(site_dir: Path | None) -> Iterator[Config]:
-    """The files in the current folder, and then those beside `site_dir`."""
+def configs_near(site_dir: Path | None) -> Iterator[Config | NewsSitemapError]:
+    """The files in the current folder, and then those beside `site_dir`.
+
+    If `site_dir` is given, a file that cannot be read may be another site's. Its error is then given in its
+    place, unless the file mentions our plugin.
+    """
     places = [Path()] if site_dir is None else [Path(), Path(os.path.normpath(site_dir / os.pardir))]
-    return map(read_config, filter(os.path.isfile, (place / name for place in places for name in NAMES)))
+    for file in filter(os.path.isfile, (place / name for place in dict.fromkeys(places) for name in NAMES)):
+        try:
+            config = read_config(file)
+            config.text("site_dir", "")
+        except NewsSitemapError as error:
+            if site_dir is None or _mentions_us(file):
+                raise
+            yield error
+        else:
+            yield config
+
+
+def _mentions_us(file: Path) -> bool:
+    """Searches the text of a file that could not be read as settings, and of those that it inherits."""
+    with suppress(OSError, ValueError):
+        for _ in range(MAX_PARENTS):
+            with file.open(encoding="utf-8-sig", errors="replace") as stream:
+                text = stream.read(MAX_BYTES).replace("\0", "")  # Without its zeros, UTF-16 can be searched.
+            if re.search(_OUR_NAME, text):
+                return True
+            if not (parent := re.search(r"""(?m)^INHERIT: *["']?([^"'#\n]+)""", text)):
+                break
+            file = file.parent / parent[1].strip()
+    return False
 
 
 def read_config(file: Path, environ: Mapping[str, str] = os.environ) -> Config:

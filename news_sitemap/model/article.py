@@ -39,7 +39,6 @@ class LeftOut(NamedTuple):
     verdict: Verdict
     detail: str  # It tells an editor what to change, as in "exclude.tags: Sponsored".
     warns: bool = False  # True for a mistake. A warning fails a strict build, so routine reasons never warn.
-    recent: bool = False  # True if it gets a line whatever its date, because it looks like a fresh story.
 
     def adding(self, clause: str) -> "LeftOut":
         return self._replace(detail=self.detail + clause)
@@ -53,7 +52,7 @@ class Author(NamedTuple):
 
 @dataclass(frozen=True)
 class Article:
-    """One story. docs/python.md describes each field for users."""
+    """What is known of one article. docs/python.md describes each field for users."""
 
     url: str  # Absolute, or relative to the site's URL. The core encodes it.
     title: str  # Plain text.
@@ -81,8 +80,8 @@ class Article:
 
     @property
     def file(self) -> str:
-        """The path of its built page. It is empty if there is none, or if the page was given already read."""
-        return os.fspath(self.page) if isinstance(self.page, str | os.PathLike) else ""
+        """The path of its built page. It is empty if that is not known."""
+        return self.page.file if isinstance(self.page, Page) else os.fspath(self.page or "")
 
 
 @dataclass(frozen=True)
@@ -110,7 +109,7 @@ class Site:
 
 
 class Candidate(ABC):
-    """A subclass sets `source` and `days`, and defines `load`.
+    """A source that may hold an article. A subclass sets `source` and `days`, and defines `load`.
 
     There is one candidate for every source of a site, so making one must be cheap.
     """
@@ -121,11 +120,10 @@ class Candidate(ABC):
     days: tuple[date, ...] = ()
     draft: LeftOut | None = None  # Why the generator does not publish it.
     is_scheduled: bool = False  # It is a draft only until its date.
+    held_until: float = 0  # When the generator will publish it, if that may be later than its date.
     copy_in: str = ""  # For an untranslated copy, the language of the site that holds the copy.
-    # The dates that something gives it but that do not count, each with a clause that says so. If one is
-    # inside the window, an `undated` or `expired` article gets a line. `load` may set this.
-    unused_dates: Sequence[tuple[date, str]] = ()
-    keeps_its_tags: bool = False  # Its page was not built again, and `load` cannot tell all that it shows.
+    original: "Candidate | None" = None  # For a translation, its source in the site's main language.
+    keeps_its_markup: bool = False  # Its page was not built again, so `load` cannot tell all that it shows.
     loaded: Article | LeftOut | None = None  # The result of `load`, once the core has asked for it.
 
     @abstractmethod
@@ -139,10 +137,25 @@ class Candidate(ABC):
         return self.loaded
 
     def may_ask_for_a_tag(self) -> bool:
-        """Whether it may have a `googlebot-news` rule. Override this to have an old article loaded for it."""
+        """Whether it may have a `googlebot-news` rule. Override this, so that an old article is asked."""
         return isinstance(self.loaded, Article) and bool(self.loaded.robots)
 
-    # `include` and `exclude` read the properties below, in a quiet week for the whole archive.
+    @property
+    def unused_dates(self) -> Sequence[tuple[date, str]]:
+        """The dates that something gives it but that do not count, each with a clause that says so."""
+        return ()
+
+    @property
+    def how_to_hold_back(self) -> str:
+        """The fix for a draft that turns out to be public. It is empty if the editor may mean it to be."""
+        return ""
+
+    @property
+    def text(self) -> str:
+        """What the author wrote below the front matter, before any plugin could encrypt it."""
+        return self.article.text_html if isinstance(self.article, Article) else ""
+
+    # The rules that hold an article back read the properties below, at times for the whole archive.
     # Override them if they can be had more cheaply than by loading.
 
     @property
@@ -166,3 +179,19 @@ class Candidate(ABC):
     @property
     def news_sitemap(self) -> bool | None:
         return self.article.news_sitemap if isinstance(self.article, Article) else None
+
+    @property
+    def opt_out(self) -> str:
+        """The words with which its author leaves it out of the sitemap, if there are any."""
+        return "news_sitemap: false" if self.news_sitemap is False else ""
+
+    @property
+    def news_rules(self) -> str:
+        """Its author's rules for `googlebot-news`, such as "noindex"."""
+        robots = self.article.robots if isinstance(self.article, Article) else ()
+        return ", ".join(rules for crawler, rules in robots if crawler == "googlebot-news")
+
+    @property
+    def page_files(self) -> Sequence[str]:
+        """The file of each page that shows it. Override this if a source with no article can have one."""
+        return [self.article.file] if isinstance(self.article, Article) and self.article.file else []

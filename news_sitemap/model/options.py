@@ -1,4 +1,4 @@
-"""The options of both plugins and `news-sitemap build`: their checks, their one schema, and the filters."""
+"""The options of both plugins and `news-sitemap build`: their checks, and their one schema."""
 
 import posixpath
 import re
@@ -6,26 +6,21 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import Field, dataclass, field, fields
 from datetime import UTC, date, datetime, tzinfo
-from typing import TYPE_CHECKING, Any, NamedTuple
-from unicodedata import normalize
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
 
 from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import publication_name
 from ..values.languages import language_code, language_tag
 from ..values.protocol import DEFAULT_FILENAME, MAX_AGE_HOURS
-from ..values.text import as_boolean, as_list, did_you_mean, folded, is_scalar, quoted, split_list
-from .article import Candidate
+from ..values.text import as_boolean, as_list, did_you_mean, is_scalar, quoted, split_list
+from .filters import Rules, checked_rules
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-# Each kind of rule, and what one rule of that kind is called.
-RULES = {"paths": "path", "categories": "category", "tags": "tag"}
 _KEEP_EXPIRED = ("never", "if_empty", "always")
-_MKDOCS_ONLY = "applies to MkDocs only; remove it"
-_PLUGINS_ONLY = "applies to the Pelican and MkDocs plugins only; remove it"
+_MKDOCS_ONLY = "applies to MkDocs and Zensical only; remove it"
+_NEEDS_SOURCES = "needs the sources, so it applies to Pelican, MkDocs and Zensical only; remove it"
 
-Rules = Mapping[str, Sequence[str]]
+_GivenRules = Mapping[str, Sequence[str]] | Rules | None  # Once it is checked, a mapping has become `Rules`.
 Problem = tuple[str, str]  # The key of an option, and what is wrong with it.
 
 
@@ -87,8 +82,6 @@ def _filename(value: object) -> str:
 def _timezone(value: object) -> tzinfo:
     if isinstance(value, tzinfo):
         return value
-    from zoneinfo import ZoneInfo, available_timezones
-
     name = _text(value)
     try:
         return ZoneInfo(name)
@@ -106,27 +99,6 @@ def _date_format(value: object) -> str:
         if "26" in written and datetime.strptime(written, pattern).date() == date(2026, 11, 23):
             return pattern
     raise BadValue(f"{quoted(value)} is not a strptime pattern with a year, month and day, like %d/%m/%Y")
-
-
-def checked_rules(value: object) -> Rules | None:
-    """Returns None if there is no rule, so that an `include` left blank does not empty the sitemap."""
-    if not isinstance(value, Mapping):
-        raise BadValue(f"{quoted(value)} is not a mapping; give any of {', '.join(RULES)}, each a list")
-    problems = [f"{quoted(key)} is not a rule{did_you_mean(key, RULES)}" for key in value if key not in RULES]
-    rules: dict[str, list[str]] = {}
-    for kind in RULES:
-        items = as_list(value.get(kind))
-        if not all(is_scalar(item) and not isinstance(item, bool) and str(item).strip() for item in items):
-            problems.append(f"{kind} must be a list of text with no blanks, not {quoted(value[kind])}")
-        elif items:
-            rules[kind] = [item if isinstance(item, PageRule) else str(item).strip() for item in items]
-    try:
-        Filter(rules)
-    except BadValue as error:
-        problems.append(str(error))
-    if problems:
-        raise BadValue(" | ".join(problems))
-    return rules or None
 
 
 def _option(default: object, check: Callable[[object], object], about: str, **refusals: str) -> Any:
@@ -148,16 +120,17 @@ class Options:
     keep_expired: str = _option(
         "if_empty", _keep_expired, "Keep older articles as plain URLs: never, if_empty or always."
     )
-    include: Rules | None = _option(None, checked_rules, "List only articles")
-    exclude: Rules | None = _option(None, checked_rules, "Leave out articles")
+    include: _GivenRules = _option(None, checked_rules, "List only articles")
+    exclude: _GivenRules = _option(None, checked_rules, "Leave out articles")
+    keep_out: _GivenRules = _option(None, checked_rules, "Keep out of Google News", build=_NEEDS_SOURCES)
     filename: str = _option(DEFAULT_FILENAME, _filename, "The sitemap's path inside the folder.")
     robots_txt: bool = _option(True, as_boolean, "Announce the sitemap in robots.txt.")
     images: bool = _option(False, as_boolean, "Add each article's lead image.")
     stylesheet: bool = _option(False, as_boolean, "Make the file readable in a browser.")
-    structured_data: bool = _option(False, as_boolean, "Add markup to articles' pages.", build=_PLUGINS_ONLY)
-    image_key: str | None = _option(None, _text, "The front-matter key of the image.", build=_PLUGINS_ONLY)
+    structured_data: bool = _option(False, as_boolean, "Add markup to articles' pages.", build=_NEEDS_SOURCES)
+    image_key: str | None = _option(None, _text, "The front-matter key of the image.", build=_NEEDS_SOURCES)
     organizations: Sequence[str] | None = _option(
-        None, _list_of_names, "The authors that are not people.", build=_PLUGINS_ONLY
+        None, _list_of_names, "The authors that are not people.", build=_NEEDS_SOURCES
     )
     explain: bool = _option(False, as_boolean, "Print every article's verdict.")
     timezone: tzinfo | str | None = _option(
@@ -169,7 +142,7 @@ class Options:
     date_key: str = _option(
         "date", _text, "The front-matter key of the date.", pelican=_MKDOCS_ONLY, build=_MKDOCS_ONLY
     )
-    date_format: str | None = _option(None, _date_format, "A strptime pattern.", build=_PLUGINS_ONLY)
+    date_format: str | None = _option(None, _date_format, "A strptime pattern.", build=_NEEDS_SOURCES)
 
     def __post_init__(self) -> None:
         values, problems = _checked(vars(self))
@@ -233,64 +206,3 @@ def _checked(given: Mapping[Any, object], interface: str = "") -> tuple[dict[str
 def _refuse(problems: list[Problem], where: str) -> None:
     if problems:
         raise NewsSitemapError("\n".join(f"{where}: {key}: {message}" for key, message in problems))
-
-
-class FilterRule(NamedTuple):
-    kind: str
-    text: str
-
-    def __str__(self) -> str:
-        return f"{self.kind}: {self.text}"
-
-
-class PageRule(str):
-    """A path rule that also matches the path of a source's built page, as the command's flags do."""
-
-
-class Filter:
-    """Rules that `checked_rules` returned, ready to be matched."""
-
-    def __init__(self, rules: Rules) -> None:
-        self.paths = rules.get("paths", ())
-        # The two kinds are matched apart, so that a `!` in a flag cannot undo a rule of the site's own.
-        own = [rule for rule in self.paths if not isinstance(rule, PageRule)]
-        from_flags = [rule for rule in self.paths if isinstance(rule, PageRule)]
-        self._specs = [(patterns, _compile(patterns)) for patterns in (own, from_flags) if patterns]
-        self._terms = {
-            kind: {folded(term): term for term in terms} for kind, terms in rules.items() if kind != "paths"
-        }
-
-    def match(self, candidate: Candidate) -> FilterRule | None:
-        """The first rule that matches. Tags and categories are read only if a rule needs them."""
-        if rule := self.match_path(candidate):
-            return rule
-        for kind, wanted in self._terms.items():
-            for term in candidate.tags if kind == "tags" else candidate.categories:
-                if text := wanted.get(folded(str(term))):
-                    return FilterRule(kind, text)
-        return None
-
-    def match_path(self, candidate: Candidate) -> FilterRule | None:
-        for patterns, spec in self._specs:
-            built = [candidate.built_path] if isinstance(patterns[0], PageRule) else []
-            # macOS may store `é` as two characters, so paths and patterns are both composed.
-            results = (spec.check_file(normalize("NFC", path)) for path in (*built, *candidate.paths))
-            # The first path that any pattern speaks of decides.
-            result = next((each for each in results if each.include is not None), None)
-            if result and result.include:
-                return FilterRule("paths", patterns[result.index or 0])
-        return None
-
-
-def _compile(patterns: Sequence[str]) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
-
-    for pattern in patterns:
-        if re.search(r"\\(?:\w|$)", pattern):
-            raise BadValue(f"paths: {quoted(pattern)} has a backslash; separate folders with /")
-    # `./a` is a natural way to write `/a`, and gitignore would match nothing with it.
-    lines = [re.sub(r"^(!?)\./", r"\1/", normalize("NFC", pattern)) for pattern in patterns]
-    try:
-        return GitIgnoreSpec.from_lines(lines)
-    except (ValueError, re.error) as error:
-        raise BadValue(f"paths: {quoted(patterns)} must be gitignore patterns ({error})") from None

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ..model.article import Verdict
-from ..model.plan import Explanation, Plan
+from ..model.plan import Explanation, Loudness, Plan
 from ..values.dates import LAST_SHOWN
 from ..values.text import is_in_another_script, printable, quoted
 from ..values.urls import file_url, host_of, is_loopback, path_of
@@ -32,10 +32,7 @@ def verdict_lines(plan: Plan, *, explain: bool) -> list[str]:
     """With `explain`, one line for every article. Without it, the recent stories that were left out."""
     if explain:
         return [_line(each) for each in plan.verdicts]
-    # A story that draws a warning has a line already. A draft is meant to be missing, but a scheduled one is
-    # named, because a mistyped year would hold it back unnoticed.
-    quiet = (each for each in _recent_but_left_out(plan) if not each.warns)
-    missing = [each for each in quiet if each.waits or each.verdict is not Verdict.DRAFT]
+    missing = [each for each in plan.judged if each.loudness is Loudness.LINE]
     # A long queue of scheduled stories, or of advertisements, must not crowd out a surprise.
     routine = (Verdict.FUTURE, Verdict.DRAFT, Verdict.OPTED_OUT, Verdict.FILTERED)
     missing.sort(key=lambda each: (each.verdict in routine, not each.waits))
@@ -43,10 +40,6 @@ def verdict_lines(plan: Plan, *, explain: bool) -> list[str]:
     if (more := len(missing) - len(lines)) > 0:
         lines.append(f"and {more} more; set NEWS_SITEMAP_EXPLAIN=1 to see them all")
     return lines
-
-
-def _recent_but_left_out(plan: Plan) -> list[Explanation]:
-    return [each for each in plan.judged if each.recent and each.verdict is not Verdict.LISTED]
 
 
 def _line(explanation: Explanation) -> str:
@@ -65,7 +58,7 @@ def doubtful_language(plan: Plan) -> list[str]:
 
 def summary(plan: Plan) -> str:
     counts = Counter([each.verdict for each in plan.judged])
-    counts[Verdict.EXPIRED] += plan.archive_size
+    counts[Verdict.EXPIRED] += len(plan.archive)
     listed = counts.pop(Verdict.LISTED, 0)
     reasons = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
     clauses = [f"{listed} listed, {counts.total()} left out" + (f" ({reasons})" if reasons else "")]
@@ -74,6 +67,8 @@ def summary(plan: Plan) -> str:
     if plan.next_change < LAST_SHOWN:
         when = datetime.fromtimestamp(plan.next_change, plan.options.zone or plan.site.timezone or UTC)
         clauses.append(f"next change {when.isoformat(' ', 'minutes')}")
+    elif any(each.waits for each in plan.judged):
+        clauses.append("a story waits for a later build")
     else:
         clauses.append("no change due")
     if plan.needs_timezone:
@@ -88,7 +83,8 @@ def summary(plan: Plan) -> str:
 def job_summary(plan: Plan) -> str:
     """Only listed stories show their headlines, because the others may be embargoed or private."""
     listed = [(e.news.title, e.published.w3c, e.news.language, e.loc) for e in plan.entries if e.news]
-    missing = sorted(_recent_but_left_out(plan), key=lambda each: (not each.warns, each.source))
+    named = (each for each in plan.judged if each.loudness > Loudness.COUNT)
+    missing = sorted(named, key=lambda each: (-each.loudness, each.source))
     left_out = [(each.source, each.verdict, each.detail) for each in missing]
     blocks = [
         "### News sitemap",

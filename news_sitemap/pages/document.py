@@ -4,7 +4,7 @@ A build parses a page only as far as its last tag for crawlers, which is seldom 
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -34,12 +34,14 @@ class Pointer(NamedTuple):
 class Page(NamedTuple):
     """What a page tells a crawler about itself."""
 
-    robots: list[tuple[str, str]]  # The name and the content of each robots meta tag.
-    canonicals: list[str]
-    redirects: list[str]
-    encrypted: bool
-    is_amp: bool
-    language: str  # From `<html lang>`.
+    robots: Sequence[tuple[str, str]] = ()  # The name and the content of each robots meta tag.
+    canonicals: Sequence[str] = ()
+    redirects: Sequence[str] = ()
+    encrypted: bool = False
+    is_amp: bool = False
+    language: str = ""  # From `<html lang>`.
+    file: str = ""  # Where it was read from, if our tags may be written there.
+    has_our_tags: bool = False  # The fields above leave those tags out.
 
     def noindex(self, now: float) -> str:
         """The tag that keeps the page out of Google at this instant, or an empty string."""

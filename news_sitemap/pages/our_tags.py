@@ -10,7 +10,7 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from functools import cached_property
 from typing import NamedTuple
 
-from .document import Document, read_head
+from .document import Document, Page, read_head, read_rules
 from .files import read_bytes
 
 # Each tag of ours has this attribute. It is a stored format: every later release must still recognize it.
@@ -36,17 +36,30 @@ class _Head(NamedTuple):
 class PageFile:
     """A built page, read once. Raises `BadValue` if it cannot be read."""
 
-    def __init__(self, path: str | os.PathLike[str], url: str) -> None:
-        self.path, self.url = os.fspath(path), url
-        self.on_disk = read_bytes(self.path)
+    def __init__(self, path: str, url: str = "") -> None:
+        """`url` is needed only to resolve the page's links."""
+        self.path, self.url = path, url
+        self.on_disk = read_bytes(path)
         # Our tags are ASCII. Latin-1 carries the bytes of every other encoding through unchanged.
         self._codec = _UTF_16.get(self.on_disk[:2], "latin-1")
         # The page as its generator wrote it. A tag that we added earlier must not decide today's verdict.
         self.own = self.with_tags("") if MARK.encode(self._codec) in self.on_disk else self.on_disk
+        self.has_our_tags = len(self.own) < len(self.on_disk)
 
     @cached_property
     def head(self) -> Document:
         return read_head(self.own, self.url)
+
+    def rules(self) -> Page:
+        """What the page tells a crawler. Most pages have no rule, and then nothing is parsed."""
+        return self.with_file(read_rules(self.own, self.url) or Page())
+
+    def with_file(self, page: Page) -> Page:
+        return page._replace(file=self.path, has_our_tags=self.has_our_tags)
+
+    @property
+    def can_take_tags(self) -> bool:
+        return self._head is not None
 
     def with_tags(self, tags: str) -> bytes:
         """The page with these tags in place of our earlier ones. With no HTML head, it is unchanged."""

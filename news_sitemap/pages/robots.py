@@ -4,6 +4,7 @@ The rules of robots.txt follow Google's own parser, github.com/google/robotstxt.
 it: they end a group at `Crawl-delay` or at a blank line, and so allow pages that Google does not fetch.
 """
 
+import math
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from urllib.parse import quote
 from ..values.dates import published, read_date
 from ..values.errors import BadValue
 from ..values.protocol import MAX_ROBOTS_BYTES
+from ..values.text import quoted
 
 # Googlebot-News obeys the groups of the first of these names that the file has.
 _USER_AGENTS = (b"googlebot-news", b"googlebot", b"*")
@@ -136,21 +138,30 @@ def says_noindex(rules: str) -> bool:
     return not {"noindex", "none"}.isdisjoint(_words(rules))
 
 
+def says_index(rules: str) -> bool:
+    return "index" in _words(rules)
+
+
 def unknown_rule(rules: str) -> str:
-    """The first word that Google would ignore, such as `noidex`, or an empty string."""
+    """What is wrong with the first `googlebot-news` rule that Google would ignore, or an empty string."""
     # What follows a rule with a value is not judged, because a date may hold any word.
-    bare = takewhile(lambda word: ":" not in word, _words(rules))
-    return next((word for word in bare if not re.fullmatch(_KNOWN_RULE, word)), "")
+    for word in takewhile(lambda word: ":" not in word, _words(rules)):
+        if not re.fullmatch(_KNOWN_RULE, word):
+            return f"googlebot-news: {quoted(word)} is no rule; write noindex to keep it out of Google News"
+    return ""
 
 
 def forbids_indexing(rules: str, now: float) -> bool:
     """Whether rules such as `noindex, follow` keep the page out of Google at this instant."""
-    return says_noindex(rules) or any(
-        _has_passed(text, now) for text in re.findall(_UNAVAILABLE_AFTER, rules)
-    )
+    return says_noindex(rules) or unavailable_after(rules) <= now
 
 
-def _has_passed(text: str, now: float) -> bool:
+def unavailable_after(rules: str) -> float:
+    """The instant from which the rules withdraw the page. It is infinite if they name none."""
+    return min(map(_instant, re.findall(_UNAVAILABLE_AFTER, rules)), default=math.inf)
+
+
+def _instant(text: str) -> float:
     from email.utils import parsedate_to_datetime
 
     text = re.sub(_TWO_DIGIT_YEAR, r"\1 \2 20\3", text)
@@ -160,5 +171,5 @@ def _has_passed(text: str, now: float) -> bool:
         try:
             moment = parsedate_to_datetime(text)  # RFC 822 gives `PST` and its like a fixed meaning.
         except (ValueError, OverflowError):
-            return False  # Google ignores a rule whose date it cannot read.
-    return published(moment, UTC).instant <= now
+            return math.inf  # Google ignores a rule whose date it cannot read.
+    return published(moment, UTC).instant

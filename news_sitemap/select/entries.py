@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..model.article import Article, Candidate, LeftOut, Site, Verdict
-from ..model.options import Filter, Options
+from ..model.filters import filter_of
+from ..model.options import Options
 from ..model.plan import Entry, News
-from ..pages.document import Page, read_rules
+from ..pages.document import Page
 from ..pages.files import read_robots_txt
 from ..pages.our_tags import PageFile
-from ..pages.robots import RobotsTxt, forbids_indexing, says_noindex
-from ..values.dates import BadDate, Published, Window, duration, lacks_offset, published, read_date
+from ..pages.robots import RobotsTxt, forbids_indexing, unavailable_after
+from ..values.dates import HOUR, BadDate, Published, Window, duration, lacks_offset, published, read_date
 from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import headline, publication_name
-from ..values.languages import is_language, language_code
+from ..values.languages import chinese_code, is_bare_chinese, is_language, language_code
 from ..values.protocol import MAX_URL_LENGTH
 from ..values.urls import (
     absolute_url,
@@ -29,6 +30,7 @@ from ..values.urls import (
     same_page,
     url_in_site,
 )
+from .held_back import why_kept_out, why_unwanted
 from .images import LeadImages
 
 _ORDER = {verdict: rank for rank, verdict in enumerate(Verdict)}
@@ -37,12 +39,10 @@ _ORDER = {verdict: rank for rank, verdict in enumerate(Verdict)}
 class Context:
     """What every judgment of one build needs to know."""
 
-    def __init__(self, site: Site, options: Options, now: datetime, candidates: list[Candidate]) -> None:
+    def __init__(self, site: Site, options: Options, window: Window, candidates: list[Candidate]) -> None:
         """`site.url` must be one that `site_root` returned."""
-        self.site, self.options = site, options
-        self.window = Window(now.timestamp(), options.max_age_hours)
+        self.site, self.options, self.window = site, options, window
         self.lead_images = LeadImages(site, candidates)
-        self.pages_without_our_tags: set[str] = set()  # Each page is added when it is read.
         self.zone = options.zone or site.timezone
         # If the setting is not a language, as Material's `custom` is not, each page's own language serves.
         self.language, self.language_problem = options.language or site.language, ""
@@ -50,8 +50,8 @@ class Context:
             language_code(self.language or "en")
         except BadValue as error:
             self.language, self.language_problem = None, str(error)
-        self.include = Filter(options.include) if options.include else None
-        self.exclude = Filter(options.exclude) if options.exclude else None
+        self.include, self.exclude = filter_of(options.include), filter_of(options.exclude)
+        self.keep_out = filter_of(options.keep_out)
         # robots.txt and the name of a site count only at the root of a host.
         self.root_folder = Path(site.folder) if site.folder and path_of(site.url) == "/" else None
         self.robots_txt = RobotsTxt()
@@ -66,13 +66,23 @@ class Age(NamedTuple):
     bad_date: LeftOut | None = None
     needs_timezone: bool = False
 
+    @property
+    def has_expired(self) -> bool:
+        return bool(self.outside_window and self.outside_window.verdict is Verdict.EXPIRED)
+
 
 class Eligible(NamedTuple):
     """An article whose page Google may index."""
 
     loc: str
-    page: Page | None
-    file: PageFile | None
+    page: Page  # It is empty if the article names none.
+
+
+class Accepted(NamedTuple):
+    """An article's entry, and what its page told a crawler."""
+
+    entry: Entry
+    page: Page
 
 
 def age_of(article: Article, context: Context) -> Age:
@@ -112,12 +122,53 @@ def _unclear_age(error: BadDate, zone: tzinfo | None, context: Context) -> Age:
     return Age(bad_date=LeftOut(Verdict.BAD_DATE, detail, warns=could_be_news))
 
 
+def _eligibility(
+    candidate: Candidate, article: Article, context: Context, file: PageFile | None = None
+) -> Eligible | LeftOut:
+    """Tests all but the article's age and its values. `file` is its page, if the caller has opened that."""
+    reasons = [*article.left_out, *_editors_reasons(candidate, article, context)]
+    if reasons and _ORDER[_earliest(reasons).verdict] <= _ORDER[Verdict.PROTECTED]:
+        return _earliest(reasons)  # Nothing in the page could come before this, so the page is not read.
+    if not (url := _url_of(article, context)):
+        return LeftOut(Verdict.NO_PAGE, "it has no web address")
+    if why := why_kept_out(candidate, context.keep_out):
+        return LeftOut(Verdict.NOINDEX, why)  # `write` gives its page the tag, or warns that it cannot.
+    try:
+        page = _read_page(article, url, context, file)
+    except BadValue as error:
+        page, was_built = None, os.path.isfile(article.file)
+        detail = str(error) if was_built else f"the build wrote no page for it at {url}"
+        reasons.append(LeftOut(Verdict.NO_PAGE, detail, warns=was_built))
+    loc = _spelling(url, page, context) if page else url
+    reasons += [*_address_reasons(article, loc, context), *_authors_reasons(article, loc, context)]
+    in_page = list(_page_reasons(page, url, context)) if page else []
+    if not reasons and not in_page:
+        return Eligible(loc, page or Page())
+    reason = _earliest(reasons + in_page)
+    if page and _needs_the_theme(reason, article, loc, context) and not _is_among(reason, in_page):
+        return reason.adding(", but its page does not say so, so Google can still index it")
+    return reason
+
+
+def _url_of(article: Article, context: Context) -> str | None:
+    """A sitemap's URLs must have the sitemap's own scheme."""
+    url = absolute_url(article.url, context.site.url)
+    return url and context.site.url.partition(":")[0] + url[url.index(":") :]
+
+
+def open_page(article: Article, context: Context) -> PageFile | None:
+    """The article's page, for work that needs its whole head. If it cannot be read, its verdict says so."""
+    try:
+        return PageFile(article.file, _url_of(article, context) or context.site.url) if article.file else None
+    except BadValue:
+        return None
+
+
 def news_entry(
     candidate: Candidate, article: Article, age: Age, context: Context, file: PageFile | None = None
-) -> Entry | LeftOut:
-    """The entry that the article would have if it were fresh.
+) -> Accepted | LeftOut:
+    """The entry that the article would have if it were fresh. `file` is from `open_page`.
 
-    `file` is its page, if that has been read for its markup. The entry then always has its image.
     A fault of the whole site, such as having no name, raises `NewsSitemapError`.
     """
     eligible = _eligibility(candidate, article, context, file)
@@ -125,40 +176,61 @@ def news_entry(
         return _earliest([each for each in (eligible, age.bad_date) if isinstance(each, LeftOut)])
     if isinstance(eligible, LeftOut):
         return eligible
-    language = article.language or context.language or _page_language(candidate, eligible, context)
+    written = "" if article.title is None else str(article.title)
+    language = article.language or context.language or _page_language(candidate, eligible.page, context)
     try:
         code = language_code(language)
     except BadValue as error:
         return LeftOut(Verdict.BAD_LANGUAGE, str(error), warns=True)
     site_name = article.site_name or context.site.name
-    if not (name := context.options.name_in(language, site_name)):
+    name = context.options.name_in(language, site_name)
+    if is_bare_chinese(language):
+        code = chinese_code(written, (context.options.language, context.site.language))
+        name = context.options.name_in(code, name)
+    if not name:
         raise _unstated(candidate, "name for Google News", "publication_name", context)
-    labels = dict.fromkeys((site_name, publication_name(site_name), name))
     try:
-        title = headline("" if article.title is None else str(article.title), labels)
+        title = headline(written, dict.fromkeys((site_name, publication_name(site_name), name)))
     except BadValue as error:
         return LeftOut(Verdict.BAD_TITLE, str(error), warns=True)
-    image = context.lead_images.of(article, eligible.file) if file or context.options.images else None
-    news = News(name, code, title, image)
-    return Entry(eligible.loc, age.published, _lastmod(article, age.published, context), news)
+    image = context.lead_images.of(article, file) if context.options.images else None
+    lastmod = _lastmod(article, age.published, context)
+    return Accepted(
+        Entry(eligible.loc, age.published, lastmod, News(name, code, title, image)), eligible.page
+    )
 
 
-def plain_entry(candidate: Candidate, age: Age, context: Context) -> Entry | None:
+def plain_entry(candidate: Candidate, age: Age, context: Context) -> Accepted | None:
     """The article's URL with no news tags, if nothing but its age keeps it out."""
     if not age.published or not isinstance(article := candidate.article, Article):
         return None
     if isinstance(eligible := _eligibility(candidate, article, context), LeftOut):
         return None
-    return Entry(eligible.loc, age.published, _lastmod(article, age.published, context), None)
+    lastmod = _lastmod(article, age.published, context)
+    return Accepted(Entry(eligible.loc, age.published, lastmod, None), eligible.page)
+
+
+def next_change_of(article: Article, listed: Accepted, context: Context) -> float:
+    """When a listed article expires, a rule withdraws it, or a correction that is dated ahead falls due."""
+    first = listed.entry.published
+    changes = [first.instant + context.window.hours * HOUR]
+    changes += [unavailable_after(rules) for _, rules in (*article.robots, *listed.page.robots)]
+    if (corrected := _later_correction(article, first, context)) and context.window.until(corrected) > 0:
+        changes.append(corrected.begins)
+    return min(changes)
 
 
 def _lastmod(article: Article, first: Published, context: Context) -> str | None:
-    """The date of a correction, if it is after the publication and not in the future."""
-    with suppress(BadDate):  # The entry is right without it, and a listed story gets a note.
-        when = correction(article, context)
-        if when and when.instant > first.instant and context.window.until(when) <= 0:
-            return when.w3c
-    return None
+    corrected = _later_correction(article, first, context)
+    return corrected.w3c if corrected and context.window.until(corrected) <= 0 else None
+
+
+def _later_correction(article: Article, first: Published, context: Context) -> Published | None:
+    try:
+        corrected = correction(article, context)
+    except BadDate:
+        return None  # The entry is right without it, and a listed article gets a note.
+    return corrected if corrected and corrected.instant > first.instant else None
 
 
 def correction(article: Article, context: Context) -> Published | None:
@@ -169,9 +241,9 @@ def correction(article: Article, context: Context) -> Published | None:
     return published(read_date(article.updated, zone, context.options.date_format), zone)
 
 
-def _page_language(candidate: Candidate, eligible: Eligible, context: Context) -> str:
+def _page_language(candidate: Candidate, page: Page, context: Context) -> str:
     """The page's `<html lang>`, for a site that has no usable language of its own."""
-    language = eligible.page.language if eligible.page else ""
+    language = page.language
     if context.language_problem and not is_language(language):
         fix = f"correct it, or set {context.site.setting_name('language')}"
         raise NewsSitemapError(f"the site's language cannot be used ({fix}): {context.language_problem}")
@@ -185,59 +257,32 @@ def _unstated(candidate: Candidate, what: str, option: str, context: Context) ->
     return NewsSitemapError(f"{candidate.source}: the site states no {what}; set {setting}")
 
 
-def unwanted(candidate: Candidate, context: Context) -> LeftOut | None:
-    """Why the editors do not want it listed. This does not need the article to be loaded."""
-    if (wanted := candidate.news_sitemap) is not None:
-        return None if wanted else LeftOut(Verdict.OPTED_OUT, "news_sitemap: false")
-    if context.exclude and (rule := context.exclude.match(candidate)):
-        return LeftOut(Verdict.FILTERED, f"exclude.{rule}")
-    if context.include and not context.include.match(candidate):
-        return LeftOut(Verdict.FILTERED, "it matches no rule of include")
-    return None
-
-
-def _eligibility(
-    candidate: Candidate, article: Article, context: Context, file: PageFile | None = None
-) -> Eligible | LeftOut:
-    """Tests all but the article's age and its values. `file` is its page, if that has been read already."""
-    reasons = list(article.left_out)
-    if reason := unwanted(candidate, context):
-        reasons.append(reason)
+def _editors_reasons(candidate: Candidate, article: Article, context: Context) -> Iterator[LeftOut]:
+    if reason := why_unwanted(candidate, context.include, context.exclude):
+        yield reason
     if article.not_news and not context.include and not candidate.news_sitemap:
-        reasons.append(LeftOut(Verdict.FILTERED, article.not_news))
-    if reasons and _ORDER[_earliest(reasons).verdict] <= _ORDER[Verdict.PROTECTED]:
-        return _earliest(reasons)  # Nothing in the page could come before this, so the page is not read.
+        yield LeftOut(Verdict.FILTERED, article.not_news)
 
-    if not (url := absolute_url(article.url, context.site.url)):
-        return LeftOut(Verdict.NO_PAGE, "it has no web address")
-    # A sitemap's URLs must have the sitemap's own scheme.
-    url = context.site.url.partition(":")[0] + url[url.index(":") :]
-    page = article.page if isinstance(article.page, Page) else None
-    was_read = article.page is not None
-    try:
-        if article.file:
-            # Most builds need only the page's rules, and most pages have none, so they are not parsed.
-            in_detail = file or context.options.images or not context.language
-            file = file or PageFile(article.file, url)
-            if file.own is file.on_disk:
-                context.pages_without_our_tags.add(article.file)
-            page = file.head.page() if in_detail else read_rules(file.own, url)
-    except BadValue as error:
-        was_read, was_built = False, os.path.isfile(article.file)
-        detail = str(error) if was_built else f"the build wrote no page for it at {url}"
-        reasons.append(LeftOut(Verdict.NO_PAGE, detail, warns=was_built))
-    loc = _spelling(url, page, file, context)
-    in_page = list(_page_reasons(page, url, context)) if page else []
-    by_author = list(_authors_reasons(article, loc, context))
-    if not (reasons := [*reasons, *_address_reasons(article, loc, context), *by_author, *in_page]):
-        return Eligible(loc, page, file)
-    reason = _earliest(reasons)
-    # Front matter does nothing unless the theme writes it into the page, and Google reads only the page.
-    is_stated = reason in by_author or reason.verdict is Verdict.NOINDEX
-    is_our_tag = reason.verdict is Verdict.NOINDEX and asks_for_news_noindex(article)
-    if was_read and is_stated and not is_our_tag and reason.verdict not in (each.verdict for each in in_page):
-        return reason.adding(", but its page does not say so, so Google can still index it")
-    return reason
+
+def _read_page(article: Article, url: str, context: Context, file: PageFile | None) -> Page | None:
+    """None if the article names no page. Raises `BadValue`."""
+    if isinstance(article.page, Page):
+        return article.page
+    if file:  # The caller needs the whole head anyway.
+        return file.with_file(file.head.page())
+    if not article.file:
+        return None
+    file = PageFile(article.file, url)
+    return file.rules() if context.language else file.with_file(file.head.page())
+
+
+def _needs_the_theme(reason: LeftOut, article: Article, loc: str, context: Context) -> bool:
+    """Google reads only the page, so `noindex` or a canonical URL in front matter does nothing by itself."""
+    return reason.verdict is Verdict.NOINDEX or reason in _authors_reasons(article, loc, context)
+
+
+def _is_among(reason: LeftOut, others: list[LeftOut]) -> bool:
+    return any(reason.verdict is each.verdict for each in others)
 
 
 def _earliest(reasons: list[LeftOut]) -> LeftOut:
@@ -245,20 +290,16 @@ def _earliest(reasons: list[LeftOut]) -> LeftOut:
     return min(reasons, key=lambda reason: _ORDER[reason.verdict])
 
 
-def asks_for_news_noindex(article: Article) -> bool:
-    return any(crawler == "googlebot-news" and says_noindex(rules) for crawler, rules in article.robots)
-
-
-def _spelling(url: str, page: Page | None, file: PageFile | None, context: Context) -> str:
+def _spelling(url: str, page: Page, context: Context) -> str:
     """The page's own spelling of its path, such as `/a` for `/a.html`. A server may redirect the other."""
-    for canonical in page.canonicals if page else ():
+    for canonical in page.canonicals:
         if same_page(_in_preview(canonical, context), url):
             return origin_of(url) + canonical.removeprefix(origin_of(canonical))
     address, mark, query = url.partition("?")
-    if file and file.path.endswith(("index.html", "index.htm")) and not address.endswith("/"):
+    if page.file.endswith(("index.html", "index.htm")) and not address.endswith("/"):
         last_step = decode_path(address.rpartition("/")[2])
         # Servers redirect `/ferry` to `/ferry/` if the page is `ferry/index.html`.
-        if Path(file.path).parts[-2:] in ((last_step, "index.html"), (last_step, "index.htm")):
+        if Path(page.file).parts[-2:] in ((last_step, "index.html"), (last_step, "index.htm")):
             return f"{address}/{mark}{query}"
     return url
 

@@ -1,28 +1,25 @@
-"""Decides the tags that each page should gain. Their values are the sitemap's own.
-
-By default, that is only the `noindex` that an author asks for. `structured_data` adds the rest.
-"""
+"""Decides what `structured_data` adds to each page. Its values are the sitemap's own."""
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, tzinfo
 from typing import Any
 
 from ..model.article import Article, Author, Candidate
-from ..model.plan import Entry, Markup
+from ..model.plan import Markup
 from ..pages import json_ld
 from ..pages.document import Document
 from ..pages.our_tags import PageFile
-from ..pages.robots import CRAWLERS, says_noindex
+from ..pages.robots import CRAWLERS
 from ..values.dates import published
-from ..values.errors import BadValue
+from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import publication_name
 from ..values.html import item_of, link_of, plain_text
 from ..values.text import as_list, clean, did_you_mean, folded, quoted
 from ..values.urls import absolute_url
-from .entries import Context, age_of, asks_for_news_noindex, news_entry
+from .entries import Accepted, Context, age_of, news_entry, open_page
 
 _SCHEMA = "https://schema.org"
 # Article and all its kinds on schema.org.
@@ -38,40 +35,43 @@ _E_MAIL_ADDRESS = r"(?<![\w@.+'-])(?:mailto:)?[\w.+'-]+@[\w-]+(?:\.[\w-]+)+"
 
 
 def markup(
-    candidates: list[Candidate], listed: list[Candidate], refused: set[int], context: Context
-) -> Iterator[Markup]:
-    """`refused` holds the `id` of each candidate that was left out for another reason than being old.
+    articles: Iterable[Candidate], no_news: Iterable[Candidate], context: Context
+) -> tuple[list[Markup], list[str]]:
+    """Each page's markup, and a note if some articles get none because of a fault.
 
-    The pages are read one by one, as they are asked for, so that the archive is never all in memory.
+    `articles` are those that may be called news, and of two that claim one page the first gets it.
     """
-    wants_all = context.options.structured_data
-    home = os.path.normpath(f"{context.root_folder}/index.html") if wants_all and context.root_folder else ""
-    others = candidates if wants_all else [each for each in candidates if each.may_ask_for_a_tag()]
-    done = set()
-    # Where two sources claim one page, the one that is listed comes first.
-    for candidate in [*listed, *others]:
-        if candidate.keeps_its_tags or not isinstance(article := candidate.article, Article):
-            continue
-        if not article.file or (path := os.path.normpath(article.file)) in done:
-            continue
-        done.add(path)
-        # By default, a listed page is read again only if it has a tag of ours to lose.
-        if not (wants_all or article.robots) and article.file in context.pages_without_our_tags:
-            continue
-        with suppress(BadValue):  # The page is missing or past a limit. If it is fresh, its verdict says so.
-            page = PageFile(path, absolute_url(article.url, context.site.url) or context.site.url)
-            # An advertisement or an encrypted page must never be called news.
-            is_news = not (id(candidate) in refused or candidate.draft or candidate.copy_in)
-            nodes = _article_nodes(candidate, article, page, context) if is_news else []
-            if path == home:
-                nodes += _website_nodes(page, context)
-            is_published = bool(article.published) and not candidate.draft
-            previews = wants_all and is_published and _lacks_preview_rule(article, page)
-            yield Markup(candidate.source, page, nodes, previews, _lacks_news_noindex(article, page))
-    if home and home not in done:
+    pages: dict[str, Markup] = {}
+    faults = []
+    for candidates, is_news in ((articles, True), (no_news, False)):
+        for candidate in candidates:
+            try:
+                if found := _markup_of(candidate, context, is_news=is_news):
+                    pages.setdefault(found.file, found)
+            except NewsSitemapError as error:  # An old article's fault must not stop today's sitemap.
+                faults.append(str(error))
+    if context.root_folder:
+        home = os.path.normpath(context.root_folder / "index.html")
         with suppress(BadValue):
-            page = PageFile(home, context.site.url)
-            yield Markup("", page, _website_nodes(page, context))
+            own = pages.get(home, Markup(home))
+            pages[home] = own._replace(json_ld=[*own.json_ld, *_website_nodes(PageFile(home), context)])
+    notes = (
+        [f"{len(faults)} of the older pages got no markup; the first fault is: {faults[0]}"] if faults else []
+    )
+    return list(pages.values()), notes
+
+
+def _markup_of(candidate: Candidate, context: Context, *, is_news: bool) -> Markup | None:
+    if candidate.keeps_its_markup or not isinstance(article := candidate.article, Article):
+        return None
+    if not (page := open_page(article, context)):
+        return None
+    try:
+        nodes = _article_nodes(candidate, article, page, context) if is_news else []
+        previews = not candidate.draft and _lacks_preview_rule(article, page)
+    except BadValue:
+        return None  # The page is past a limit. If it is fresh, its verdict says so.
+    return Markup(os.path.normpath(page.path), nodes, previews)
 
 
 def unknown_type(article: Article) -> Iterator[str]:
@@ -87,10 +87,6 @@ def _lacks_preview_rule(article: Article, page: PageFile) -> bool:
     return not is_limited and "max-image-preview" not in ",".join(page.head.meta(*CRAWLERS)).lower()
 
 
-def _lacks_news_noindex(article: Article, page: PageFile) -> bool:
-    return asks_for_news_noindex(article) and not any(map(says_noindex, page.head.meta("googlebot-news")))
-
-
 def _website_nodes(home: PageFile, context: Context) -> list[dict[str, Any]]:
     """The home page's JSON-LD, or nothing if it has its own."""
     name = context.options.name_in(context.language, context.site.name)
@@ -104,13 +100,14 @@ def _article_nodes(
     candidate: Candidate, article: Article, page: PageFile, context: Context
 ) -> list[dict[str, Any]]:
     """The article's JSON-LD, or nothing if it is to have none."""
-    kind = context.options.structured_data and _article_type(article.schema_type)
+    kind = _article_type(article.schema_type)
     if not kind or _describes_an_article(page):
         return []
     age = age_of(article, context)
-    entry = news_entry(candidate, article, age, context, page)
-    if not isinstance(entry, Entry) or not entry.news:
+    accepted = news_entry(candidate, article, age, context, page)
+    if not isinstance(accepted, Accepted) or not (entry := accepted.entry).news:
         return []
+    image = entry.news.image if context.options.images else context.lead_images.of(article, page)
     zone, organizations = article.timezone or context.zone, context.options.organizations
     if organizations is None:
         own_names = (context.site.name, article.site_name or "", entry.news.name)
@@ -122,7 +119,7 @@ def _article_nodes(
         "datePublished": None if age.bad_date else _with_offset(entry.published.w3c, zone),
         "dateModified": entry.lastmod and _with_offset(entry.lastmod, zone),
         "author": [node for author in article.authors if (node := _author(author, organizations, context))],
-        "image": entry.news.image and [entry.news.image],
+        "image": image and [image],
         "inLanguage": entry.news.language,
         "publisher": {"@type": "Organization", "name": entry.news.name},
         "mainEntityOfPage": entry.loc,

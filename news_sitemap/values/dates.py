@@ -19,8 +19,8 @@ _FIRST_ZONE = 14 * HOUR  # A day begins first at UTC+14.
 _LAST_ZONE = 12 * HOUR  # It begins last at UTC-12.
 _MIDNIGHT = time()
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-# Nearer to the year 9999, changing a time's zone can overflow.
-LAST_SHOWN = datetime(9000, 1, 1, tzinfo=UTC).timestamp()
+# Windows cannot turn a much later instant into a date.
+LAST_SHOWN = datetime(3000, 1, 1, tzinfo=UTC).timestamp()
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?=$|[T ]\d\d:)", re.ASCII)
 _YEAR = r"(?<![\d:+])(?:19|2\d)\d\d(?!\d)"

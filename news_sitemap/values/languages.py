@@ -1,12 +1,14 @@
 """Language tags, as the codes that Google wants."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from .errors import BadValue
 from .text import is_scalar, quoted, unquoted
 
 CHINESE = ("zh-cn", "zh-tw")
+_CODECS = {"zh-cn": "gb2312", "zh-tw": "cp950"}  # Each has the characters of one script.
 # ISO 639-1 without Chinese. langcodes takes longer to import than the rest of a build takes to run, so it
 # is asked only about other tags. A test holds this list to its data.
 TWO_LETTER = frozenset(
@@ -46,6 +48,27 @@ def language_code(value: object) -> str:
     raise BadValue(f"{quoted(value)} is not a language code; {fix}")
 
 
+def is_bare_chinese(language: str) -> bool:
+    """Whether it is a tag such as `zh`, which does not tell the script."""
+    tag = language_tag(language)
+    return "-" not in tag and _code(tag) in CHINESE
+
+
+def chinese_code(headline: str, site_languages: Iterable[str | None]) -> str:
+    """The code for a bare `zh`. It is the site's own, unless the headline is plainly in the other script."""
+    stated = (_code(language_tag(each)) for each in site_languages if each and not is_bare_chinese(each))
+    usual = next((code for code in stated if code and code in CHINESE), "zh-cn")
+    [other] = set(CHINESE) - {usual}
+    ideographs = re.findall("[\u4e00-\u9fff]", headline)
+    # One such character may be a part of a name.
+    foreign = [each for each in ideographs if _is_in_script(each, other) and not _is_in_script(each, usual)]
+    return other if len(foreign) >= 2 else usual
+
+
+def _is_in_script(character: str, code: str) -> bool:
+    return bool(character.encode(_CODECS[code], "ignore"))
+
+
 @lru_cache(maxsize=1024)
 def sitemap_language_problem(text: str) -> str | None:
     """Why Google would refuse this as `news:language`, if it would."""
@@ -62,8 +85,8 @@ def sitemap_language_problem(text: str) -> str | None:
 def _code(tag: str) -> str | None:
     if not _TAG.fullmatch(tag):
         return None
-    if tag in CHINESE:
-        return tag
+    if tag in (*CHINESE, "zh"):
+        return "zh-tw" if tag == "zh-tw" else "zh-cn"
     primary = tag.partition("-")[0]
     if primary in TWO_LETTER:
         return primary

@@ -1,9 +1,11 @@
 """The one reader of files of settings, in YAML or TOML. Nothing that a file names is imported or run."""
 
 import os
+import re
 from collections.abc import Mapping
+from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import yaml
 
@@ -17,13 +19,39 @@ MAX_VALUES = 500_000
 SafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
+class ZensicalLoader(SafeLoader):  # type: ignore[misc]
+    """Reads front matter as Zensical does. A date is text, and so are `no`, `Off` and `10:30`."""
+
+    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}
+
+
+for _tag, _pattern, _first_characters in (
+    ("null", "~|null|", ["~", "n", ""]),
+    ("bool", "true|false", "tf"),
+    ("merge", "<<", "<"),
+    ("float", r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?", "+-.0123456789"),
+):
+    _whole = re.compile(rf"(?:{_pattern})\Z")
+    ZensicalLoader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", _whole, _first_characters)
+# Zensical shows a number in its shortest form, so a post with `title: 1.50` is at `15/`.
+ZensicalLoader.add_constructor(
+    "tag:yaml.org,2002:float", lambda _, node: f"{Decimal(node.value).normalize():f}"
+)
+
+
 def read_settings(
-    file: Path, environ: Mapping[str, str] = os.environ, *, unique_keys: bool = False
+    file: Path,
+    environ: Mapping[str, str] = os.environ,
+    *,
+    unique_keys: bool = False,
+    loader: Any = SafeLoader,
 ) -> dict[Any, Any]:
     """`environ` gives `!ENV` its values. Raises `NewsSitemapError`, with the file's name and the fix."""
     data = settings_bytes(file)
     try:
-        settings = _read_toml(data) if is_toml(file) else _read_yaml(data, environ, unique_keys)
+        settings = (
+            _read_toml(data) if is_toml(file) else _read_yaml(data, _loader(loader, environ), unique_keys)
+        )
     except BadValue as error:
         raise NewsSitemapError(f"{file} {error}") from None
     if not isinstance(settings, dict | None):
@@ -83,12 +111,12 @@ def _read_toml(data: bytes) -> object:
         raise BadValue("is nested too deeply; simplify it") from None
 
 
-def _read_yaml(data: bytes, environ: Mapping[str, str], unique_keys: bool) -> object:
+def _read_yaml(data: bytes, loader: Any, unique_keys: bool) -> object:
     try:
         refuse_large_yaml(data)
         if unique_keys:
             _refuse_repeated_keys(yaml.compose(data, SafeLoader))
-        return yaml.load(data, _loader(environ))
+        return yaml.load(data, loader)
     except BadValue:
         raise
     except yaml.reader.ReaderError as error:
@@ -99,7 +127,7 @@ def _read_yaml(data: bytes, environ: Mapping[str, str], unique_keys: bool) -> ob
         raise BadValue(f"is not YAML ({cause[:300]}); {fix}") from None
 
 
-def _loader(environ: Mapping[str, str]) -> Any:
+def _loader(base: Any, environ: Mapping[str, str]) -> Any:
     """A safe loader that knows the tags of MkDocs. Those that would run Python give None."""
 
     def from_environment(loader: Any, node: yaml.Node) -> object:
@@ -113,7 +141,7 @@ def _loader(environ: Mapping[str, str]) -> Any:
                 return loader.construct_object(yaml.ScalarNode(tag, environ[name]))
         return default
 
-    class Loader(SafeLoader):  # type: ignore[misc]
+    class Loader(base):  # type: ignore[misc]
         pass
 
     Loader.add_constructor("!ENV", from_environment)

@@ -110,6 +110,53 @@ def test_a_read_only_folder():
         assert sorted(os.listdir(folder)) == ["a.html", "news-sitemap.xml", "robots.txt"]
 
 
+# It builds once, to import all that it needs. Then it gives up root and a permission, and builds again.
+LOCKED_OUT = """
+import os, sys, jinja2
+from functools import cache
+from news_sitemap.cli import main
+read = cache(lambda path: open(path).read())
+jinja2.FileSystemLoader.get_source = lambda it, _, name: (read(f"{it.searchpath[0]}/{name}"), name, None)
+main(["build"], standalone_mode=False)
+with open("site/a/index.html", "w") as page:
+    page.write("<html><head></head>")
+if os.geteuid() == 0:
+    for folder, _, names in os.walk("."):
+        for path in (folder, *(f"{folder}/{name}" for name in names)):
+            os.chown(path, 65534, -1)
+    os.setuid(65534)
+os.chmod(sys.argv[1], int(sys.argv[2], 8))
+try:
+    main(["build", "--publication-name", "Renamed"])
+finally:
+    os.chmod(sys.argv[1], 0o755)
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "mode", "message", "name"),
+    [
+        ("docs/news", "444", "cannot read docs/news (Permission denied)", "Gazette"),
+        ("docs/news", "111", "cannot read docs/news (Permission denied)", "Gazette"),
+        ("site/news-sitemap.xml", "000", "news-sitemap.xml cannot be read", "Gazette"),
+        ("site/a", "555", "news-sitemap.xml was written, and so were the other pages", "Renamed"),
+    ],
+)
+def test_a_missing_permission_is_named_with_what_was_written(path, mode, message, name):
+    files = {
+        "mkdocs.yml": f"site_name: Gazette\nsite_url: {URL}\nplugins: [news-sitemap]",
+        "docs/a.md": "---\ngooglebot-news: noindex\n---\n",
+        "docs/news/b.md": f"---\ndate: {TODAY}\ntitle: Ferry runs\n---\n",
+        **dict.fromkeys(["site/a/index.html", "site/news/b/index.html"], "<html><head></head>"),
+    }
+    with tempfile.TemporaryDirectory() as root:
+        for file, text in files.items():
+            put(Path(root, file), text)
+        outcome = execute("python", "-c", LOCKED_OUT, path, mode, cwd=root)
+        assert (outcome.status, message in outcome.log) == (2, True), outcome.log
+        assert [entry["name"] for entry in entries(Path(root, "site/news-sitemap.xml"))] == [name]
+
+
 def capped():
     """Five seconds of CPU, and less memory than the inputs would take if they were held."""
     limited(resource.RLIMIT_CPU, 5)()

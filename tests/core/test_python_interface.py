@@ -1,8 +1,8 @@
 """`plan` and `write`, called as a program calls them."""
 
 import dataclasses
-import gc
 import math
+import pickle
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
@@ -11,7 +11,7 @@ from helpers import URL, entries, put, snapshot
 
 from news_sitemap import Article, NewsSitemapError, Options, Report, Site, Verdict, plan, write
 from news_sitemap.adapter import Candidate, require_options
-from news_sitemap.adapter.running import pausing_garbage_collection
+from news_sitemap.adapter.front_matter import ArticleFields
 from news_sitemap.output.sitemap import up_to_date_until
 
 NOW = datetime(2026, 6, 15, 12, tzinfo=UTC)
@@ -63,10 +63,10 @@ def test_an_entry_with_the_other_scheme_gets_the_sitemaps():
 def test_plan_reads_no_environment_and_writes_nothing(tmp_path, monkeypatch):
     monkeypatch.setenv("NEWS_SITEMAP_NOW", "2030-01-01T00:00:00Z")
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary.md"))
-    site = dataclasses.replace(SITE, folder=tmp_path)
+    site = dataclasses.replace(SITE, folder=str(tmp_path / "new"))
     result = plan(iter([story(title="Fish\n & <chips>\x00")]), site, now=NOW)
     assert snapshot(tmp_path) == {}
-    write(result, str(tmp_path / "new"))
+    write(result)
     [entry] = entries(tmp_path / "new/news-sitemap.xml")
     assert (entry["title"], entry["language"], entry["name"]) == ("Fish & <chips>", "en", "Gazette")
 
@@ -208,8 +208,67 @@ def test_a_candidate_may_be_a_dataclass(tmp_path, keep_expired):
     assert [entry.loc for entry in result.entries] == [URL + "old/"]
 
 
-def test_garbage_collection_is_back_on_after_an_error():
-    with pytest.raises(NewsSitemapError), pausing_garbage_collection():  # noqa: PT012
-        assert not gc.isenabled()
-        raise NewsSitemapError
-    assert gc.isenabled()
+PAGE = "<!doctype html><html><head><title>A</title></head><body>" + "<p>Text.</p>" * 5000
+
+
+def test_a_plan_is_plain_data(tmp_path):
+    pages = {name: put(tmp_path / f"{name}.html", PAGE) for name in ("new", "old", "ad", "gone")}
+    articles = [story(url=f"{name}.html", page=page, tags=[name]) for name, page in pages.items()]
+    articles[1] = dataclasses.replace(articles[1], published=date(2020, 1, 1))
+    site = Site(URL, "Gazette", "en", ZoneInfo("Asia/Tokyo"), tmp_path)
+    options = Options(structured_data=True, keep_out={"tags": ["ad"], "paths": ["x/"]})
+    stored = pickle.dumps(plan(articles, site, options, now=NOW))
+    assert pickle.loads(stored) == plan(articles, site, options, now=NOW)
+    assert len(stored) < len(PAGE) / 10
+    pages.pop("gone").unlink()
+    put(pages["new"], PAGE + "A late edit.")
+    assert write(pickle.loads(stored)).warnings == []
+    written = {name: page.read_text() for name, page in pages.items()}
+    assert [name for name, text in written.items() if "NewsArticle" in text] == ["new", "old"]
+    assert [name for name, text in written.items() if "googlebot-news" in text] == ["ad"]
+    assert written["new"].endswith("A late edit.")
+    assert not (tmp_path / "gone.html").exists()
+
+
+def test_a_fault_in_an_old_pages_markup_is_only_a_note(tmp_path):
+    old = story(url="old.html", published=date(2020, 1, 1), page=put(tmp_path / "old.html", PAGE))
+    site = Site(URL, "Gazette", folder=tmp_path)
+    result = plan([story(language="en"), old], site, Options(structured_data=True), now=NOW)
+    assert ([entry.loc for entry in result.entries], list(result.warnings)) == ([URL + "a/"], [])
+    assert "old.html: the site states no language" in result.notes[0]
+
+
+def test_an_adapters_own_rule_reaches_the_page_with_no_sitemap(tmp_path):
+    class Post(Candidate):
+        source, days = "a.txt", (NOW.date(),)
+
+        def load(self):
+            return story(page=put(tmp_path / "a.html", PAGE), robots=[("googlebot-news", "noindex")])
+
+    write(plan([Post()], Site("", folder=tmp_path), Options(enabled=False), now=NOW))
+    assert "googlebot-news" in (tmp_path / "a.html").read_text()
+
+
+def test_describe_takes_every_field_that_it_does_not_fill_in():
+    fields = {each.name for each in dataclasses.fields(Article)}
+    assert set(ArticleFields.__annotations__) == fields - {"title", "source"}
+
+
+@pytest.mark.parametrize(
+    ("language", "site_language", "title", "code"),
+    [
+        ("zh", "en", "今天下雨", "zh-cn"),
+        ("zh", "zh-Hant", "今天下雨", "zh-tw"),
+        (None, "zh", "鐵路恢復營運", "zh-tw"),
+        ("ZH", "zh-tw", "铁路恢复运营", "zh-cn"),
+        ("zh", "zh", "今天鐵路下雨 “①”", "zh-cn"),
+        ("zh-CN", "zh-tw", "鐵路恢復營運", "zh-cn"),
+    ],
+    ids=ascii,
+)
+def test_the_script_of_a_bare_zh(language, site_language, title, code):
+    options = Options(publication_name={"zh-cn": "zh-cn", "zh-tw": "zh-tw"})
+    [entry] = plan(
+        [story(language=language, title=title)], Site(URL, "", site_language), options, now=NOW
+    ).entries
+    assert (entry.news.language, entry.news.name) == (code, code)

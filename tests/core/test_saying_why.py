@@ -16,7 +16,8 @@ def test_recent_published_stories_that_are_left_out_are_named(tmp_path):
         Story("public", "2026-06-16"),
         Story("unbuilt", "2026-06-16", head=None),
         Story("old", LONG_AGO, head=NOINDEX),
-        Story("unready", draft=True),
+        Story("unready", draft=True, head=None),
+        Story("leaked", draft=True),
         Story("manual", None),
         Story("wrong", lang="jp"),
     ]
@@ -26,8 +27,12 @@ def test_recent_published_stories_that_are_left_out_are_named(tmp_path):
         "private": "opted-out",
         "public": "future",
         "unbuilt": "future",
+        "leaked": "draft",
     }
-    assert [line[:9] for line in outcome.log.splitlines() if "already public" in line] == ["public.md"]
+    assert [line[:9] for line in outcome.log.splitlines() if "already public" in line] == [
+        "public.md",
+        "leaked.md",
+    ]
     assert outcome.log.count("wrong.md") == 1
 
 
@@ -82,8 +87,10 @@ def test_a_site_that_hides_every_page_loads_only_so_many(tmp_path):
 @pytest.mark.parametrize("when", [None, "2026-06-13 09:00:00"], ids=["undated", "expired"])
 @pytest.mark.parametrize(("day", "is_named"), [(12, False), (15, True), (17, False)])
 def test_a_fresh_date_that_does_not_count_is_named(tmp_path, when, day, is_named):
-    story = Story("a", when)
-    story.unused_dates = [(date(2026, 6, day), "its feed gives another date")]
+    class InAFeed(Story):
+        unused_dates = ((date(2026, 6, day), "its feed gives another date"),)
+
+    story = InAFeed("a", when)
     assert ("; its feed gives another date" in publish(tmp_path, story).log) == is_named
 
 
@@ -120,3 +127,8 @@ def test_a_date_of_correction_that_cannot_be_used_is_named(tmp_path, updated):
     assert (outcome.field("lastmod"), outcome.warnings) == ({"a": None}, "")
     assert f"a.md: its date of correction is not used, because '{updated}'" in outcome.log
     assert "old.md" not in outcome.log
+
+
+def test_a_scheduled_story_that_will_not_be_listed_is_still_a_change(tmp_path):
+    log = publish(tmp_path, Story("a", "2026-06-16", news_sitemap=False)).log
+    assert ("a story waits for a later build" in log, "no change due" in log) == (True, False)

@@ -68,7 +68,7 @@ def test_a_rule_below_the_place_where_pelicans_reader_stops(tmp_path, stop):
 def test_a_page_that_cannot_take_the_tag_is_named(tmp_path):
     site = Pelican(tmp_path)  # Its theme writes no head.
     site.story("a", LONG_AGO, **NOINDEX)
-    assert "a.md: googlebot-news: noindex, but its page does not say so" in site.build().log
+    assert "a.md: googlebot-news: noindex, but Google can still index it" in site.build().warnings
 
 
 @both_generators

@@ -424,5 +424,9 @@ def test_a_scheduled_story_is_named_with_the_address_that_gives_it_away(tmp_path
     site.story("merger", "2099-01-01")
     built = site.build(strict=True)
     assert built.verdicts == {"merger": "draft"}
-    assert (f"already public at {URL}{address})" in built.log) == ("public" in built.log) == bool(address)
+    assert (
+        (f"already public at {URL}{address}; to hold it back, set DRAFT_SAVE_AS" in built.log)
+        == ("public" in built.log)
+        == bool(address)
+    )
     assert "up to date until" not in built.sitemap.read_text()

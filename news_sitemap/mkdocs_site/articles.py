@@ -2,17 +2,18 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
+from datetime import date, datetime
 from html import escape, unescape
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..adapter.front_matter import FrontMatter, FrontMatterCandidate, as_date, as_language
+from ..adapter.front_matter import FrontMatter, FrontMatterCandidate, Pictures, as_date, as_language
 from ..adapter.running import run
 from ..model.article import Article, Author, LeftOut, Site, Verdict
 from ..model.options import Options
 from ..output.report import Report
-from ..values.dates import written_day
+from ..pages.document import Page
+from ..values.dates import BadDate, duration, lacks_offset, published, read_date, written_day
 from ..values.headlines import title_text
 from ..values.html import first_heading
 from ..values.text import as_list
@@ -20,35 +21,36 @@ from ..values.urls import site_root
 
 _HOME_PAGES = ("index.md", "README.md")
 EXCLUDED = LeftOut(Verdict.DRAFT, "draft_docs or exclude_docs leaves it out")
+_SCHEDULED = LeftOut(Verdict.DRAFT, "scheduled: draft_if_future_date holds it until its date")
 _NOT_A_POST = "it is not a post of the blog; to list it too, give it news_sitemap: true"
 
 
-class BuiltPage(NamedTuple):
+class Rendering(NamedTuple):
     """What the generator made of a source."""
 
     url: str
-    file: str | None = None
+    page: str | Page | None = None  # As in `Article`.
     content: str = ""  # The story's own HTML, without the theme's.
     title: str = ""  # The generator's title for the page: its label in the navigation, for example.
     # The Markdown opens with an H1. Front matter that the generator could not read may be shown above it.
     opens_with_heading: bool = False
     other_source: str = ""  # The source that the page was built from instead, if there is one.
-    language: str | None = None
     left_out: Sequence[LeftOut] = ()
 
 
-class Story(FrontMatterCandidate):
+class MarkdownSource(FrontMatterCandidate):
     """A subclass reads the source's front matter, and finds what the generator made of it."""
 
     is_dated = False
-    _says_noindex = False  # To Google News.
+    language: str | None = None  # The one that its name or its folder states, under the `i18n` plugin.
+    _has_news_rule = False
 
     def __init__(self, source: str, site: Site, options: Options, *, is_post: bool, has_blog: bool) -> None:
         self.source, self.site, self.options = source, site, options
         self.is_post, self._has_blog = is_post, has_blog
 
     @abstractmethod
-    def built_page(self) -> BuiltPage | LeftOut: ...
+    def rendering(self) -> Rendering | LeftOut: ...
 
     @abstractmethod
     def static_url(self, path: str) -> str | None:
@@ -58,16 +60,45 @@ class Story(FrontMatterCandidate):
     def post_authors(self) -> Iterable[Mapping[str, Any]]:
         """A post's authors, as `.authors.yml` describes them."""
 
+    @property
+    def is_home_page(self) -> bool:
+        return self.paths[-1] in _HOME_PAGES
+
+    @property
+    def how_to_hold_back(self) -> str:
+        if self.draft:
+            return "make a clean build, and leave the blog's own option draft off"
+        return (
+            "write `draft: true` in the post, in lower case" if self.is_post else "list it under draft_docs"
+        )
+
     def glance_at(self, front_matter: FrontMatter) -> None:
         """Notes the little that the core needs to know of every source, however old it is."""
-        published, _ = map(self._as_date, dates_in(front_matter, self.options.date_key))
-        self.is_dated = published is not None
-        self._says_noindex = front_matter.asks_for_news_noindex()
-        if day := written_day(published, self.options.date_format):
+        created = self._as_date(created_in(front_matter, self.options.date_key))
+        self.is_dated = created is not None
+        self._has_news_rule = front_matter.has("googlebot-news")
+        if day := written_day(created, self.options.date_format):
             self.days = (day,)
 
     def may_ask_for_a_tag(self) -> bool:
-        return self._says_noindex or super().may_ask_for_a_tag()
+        return self._has_news_rule
+
+    def schedule(self, until: float) -> None:
+        """Notes that `draft_if_future_date` holds the post until this instant, which may be too early."""
+        self.is_scheduled, self.held_until, self.draft = True, until, _SCHEDULED
+        zone = self.options.zone
+        try:
+            written = read_date(self._as_date(self.written_dates()[0]) or "", zone)
+        except BadDate:
+            return  # Its verdict reports this once it is published.
+        if zone and (early := published(written, zone).instant - until) > 0:
+            moment = datetime.fromtimestamp(until + early, zone).isoformat()
+            problem = (
+                f"scheduled, but the blog takes its date as UTC, and will publish it {duration(early)} early"
+            )
+            fix = f"write its time with the offset, as in {moment}"
+            # A date with no time names no moment, so nobody is likely to count on one.
+            self.draft = LeftOut(Verdict.DRAFT, f"{problem}; {fix}", warns=lacks_offset(written))
 
     def written_dates(self) -> tuple[object, object]:
         """The dates of publication and of the last correction, as the author wrote them."""
@@ -75,31 +106,27 @@ class Story(FrontMatterCandidate):
 
     def load(self) -> Article | LeftOut:
         options = self.options
-        published, updated = map(self._as_date, self.written_dates())
-        self.is_dated, left_out = published is not None, []
-        if published is None:
-            key = options.date_key
-            undated = self.undated(f"its front matter has no {key}, nor {key}.created")
-            if not self.front_matter.rules("googlebot-news"):
-                return undated
-            left_out = [undated]  # It is no article, but its page must still get the tag that it asks for.
-        if isinstance(page := self.built_page(), LeftOut):
-            return page
-        pictures, site_url = {}, site_root(self.site.url) or ""
+        created, updated = map(self._as_date, self.written_dates())
+        if created is None:
+            return self.undated(f"its front matter has no {options.date_key}, nor {options.date_key}.created")
+        if isinstance(rendering := self.rendering(), LeftOut):
+            return rendering
+        pictures = Pictures()
         if options.images or options.structured_data:
-            pictures = self.pictures(site_url, self.static_url, options.image_key, page.content)
+            site_url = site_root(self.site.url) or ""
+            pictures = self.pictures(site_url, self.static_url, options.image_key, rendering.content)
         return self.describe(
-            url=page.url,
-            page=page.file,
-            page_source=page.other_source,
-            published=published or "",
+            url=rendering.url,
+            page=rendering.page,
+            page_source=rendering.other_source,
+            published=created,
             updated=updated,
-            language=page.language,
+            language=self.language,
             authors=self._authors() if options.structured_data else (),
-            left_out=[*page.left_out, *left_out],
+            left_out=rendering.left_out,
             not_news=_NOT_A_POST if self._has_blog and not self.is_post else "",
             site_name=self.site.name,
-            title_html=self._title(page),
+            title_html=self._title(rendering),
             **pictures,
         )
 
@@ -109,19 +136,19 @@ class Story(FrontMatterCandidate):
         # YAML has read `2026-10-03` as a date already, but `date_format` may mean it in another order.
         return str(as_date(value)) if self.options.date_format else as_date(value)
 
-    def _title(self, page: BuiltPage) -> object:
+    def _title(self, rendering: Rendering) -> object:
         """The headline that readers see, as HTML."""
-        heading, opens_the_page = first_heading(page.content)
-        if heading and (opens_the_page or page.opens_with_heading):
+        heading, opens_the_page = first_heading(rendering.content)
+        if heading and (opens_the_page or rendering.opens_with_heading):
             return heading
         title = self.front_matter.get("title")
         # mkdocs-macros expands the page's title, but not the one in its front matter.
         if isinstance(title, str) and ("{{" in title or "{%" in title):
-            return page.title
+            return rendering.title
         if title is not None:
             return title
         # A theme shows the site's name on a page whose title was left blank, and that is no headline.
-        label = "" if title_text(page.title) == self.site.name else page.title
+        label = "" if title_text(rendering.title) == self.site.name else rendering.title
         return heading or label
 
     def _authors(self) -> list[Author]:
@@ -145,14 +172,26 @@ def _written_authors(front_matter: FrontMatter) -> Sequence[object]:
     return as_list(front_matter.get("author") if several is None else several)
 
 
+def created_in(front_matter: FrontMatter, date_key: str) -> object:
+    value = front_matter.nested(date_key.removesuffix(".created"))
+    return FrontMatter(value).get("created") if isinstance(value, Mapping) else value
+
+
 def dates_in(front_matter: FrontMatter, date_key: str) -> tuple[object, object]:
     """The time of a correction is inside the date, as Material has it, or under `updated` beside it."""
-    *parents, name = date_key.removesuffix(".created").split(".")
-    value, beside = (front_matter.nested(".".join([*parents, key])) for key in (name, "updated"))
-    if not isinstance(value, Mapping):
-        return value, beside
-    events = FrontMatter(value)
-    return events.get("created"), events.get("updated") or beside
+    key = date_key.removesuffix(".created")
+    parents, dot, _ = key.rpartition(".")
+    updated = front_matter.nested(f"{key}.updated") or front_matter.nested(f"{parents}{dot}updated")
+    return created_in(front_matter, key), updated
+
+
+def link_translations(sources: Sequence[MarkdownSource], main_language: str | None) -> None:
+    """An original and its translations have the same path, once the language is taken out of it."""
+    own = (each for each in sources if each.language in (None, main_language) and not each.copy_in)
+    originals = {each.paths[-1]: each for each in own}
+    for source in sources:
+        if source.language not in (None, main_language):
+            source.original = originals.get(source.paths[-1])
 
 
 def describe_site(
@@ -171,12 +210,15 @@ def describe_site(
     )
 
 
-def write_sitemap(stories: Iterable[Story], site: Site, options: Options) -> Report:
-    # The home page is never news. It stays only if it asks for `noindex`, so that it gets that tag.
-    stories = [each for each in stories if each.paths[-1] not in _HOME_PAGES or each.may_ask_for_a_tag()]
-    report = run(stories, site, options)
+def run_on_sources(
+    sources: Sequence[MarkdownSource], listings: Sequence[MarkdownSource], site: Site, options: Options
+) -> Report:
+    """`listings` are the blog's own pages. Like the home page, they are never news."""
+    articles = [each for each in sources if not each.is_home_page]
+    home_pages = [each for each in sources if each.is_home_page]
+    report = run(articles, site, options, other_pages=[*home_pages, *listings])
     # This is no warning, because a new site may have no story yet.
-    if options.enabled and not any(story.is_dated for story in stories):
+    if options.enabled and not any(each.is_dated for each in articles):
         fix = "if your stories use another key, name it with the option date_key"
         report.notes.insert(0, f"no page has a date under the key {options.date_key}; {fix}")
     return report

@@ -1,0 +1,167 @@
+"""The rules of `include`, `exclude` and `keep_out`: their checks, and what they match."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import normalize
+
+from ..values.errors import BadValue
+from ..values.text import as_list, did_you_mean, folded, is_scalar, quoted
+from .article import Candidate
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+# Each kind of rule, and what one rule of that kind is called.
+RULES = {"paths": "path", "categories": "category", "tags": "tag"}
+_ACCENT = "[\u0300-\u036f]"
+_SPACING = "[-\u2010\u2011_ ]+"
+_MIN_LETTERS_FOR_A_SLIP = 6  # Shorter words are too often one letter apart, as `Wire` and `Fire` are.
+
+
+class Rules(NamedTuple):
+    """The value of one option, once it is checked."""
+
+    paths: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    built_paths: tuple[str, ...] = ()  # They match a source's built page too, as the command's flags do.
+
+
+class FilterRule(NamedTuple):
+    kind: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.text}"
+
+
+def checked_rules(value: object) -> Rules | None:
+    """Returns None if there is no rule, so that an `include` left blank does not empty the sitemap."""
+    if isinstance(value, Rules):
+        return value if any(value) else None
+    kinds = ", ".join(RULES)
+    if not isinstance(value, Mapping):
+        raise BadValue(f"{quoted(value)} is not a mapping; give any of {kinds}, each a list")
+    unknown = (key for key in value if key not in RULES)
+    problems = [f"{quoted(key)} is not one of {kinds}{did_you_mean(key, RULES)}" for key in unknown]
+    by_kind: dict[str, tuple[str, ...]] = {}
+    for kind in RULES:
+        items = as_list(value.get(kind))
+        if all(is_scalar(item) and not isinstance(item, bool) and str(item).strip() for item in items):
+            by_kind[kind] = tuple(str(item).strip() for item in items)
+        else:
+            problems.append(f"{kind} must be a list of text with no blanks, not {quoted(value[kind])}")
+    try:
+        Filter(rules := Rules(**by_kind))
+    except BadValue as error:
+        problems.append(str(error))
+    if problems:
+        raise BadValue(" | ".join(problems))
+    return checked_rules(rules)
+
+
+def filter_of(option: object) -> "Filter | None":
+    """The filter of a checked option, if that has any rule."""
+    return Filter(option) if isinstance(option, Rules) else None
+
+
+class Filter:
+    def __init__(self, rules: Rules) -> None:
+        """Raises `BadValue` for a path that is no pattern."""
+        self.paths = (*rules.paths, *rules.built_paths)
+        self.terms = [FilterRule("categories", text) for text in rules.categories]
+        self.terms += [FilterRule("tags", text) for text in rules.tags]
+        self._rules = rules
+        # The two lists are matched apart, so that a `!` in a flag cannot undo a rule of the site's own.
+        self._of_sources = _compile(rules.paths) if rules.paths else None
+        self._of_pages = _compile(rules.built_paths) if rules.built_paths else None
+
+    def match(self, candidate: Candidate) -> FilterRule | None:
+        """The first rule that matches."""
+        return self.match_path(candidate) or self.match_term(candidate)
+
+    def match_path(self, candidate: Candidate) -> FilterRule | None:
+        if self._of_sources and (rule := _match_path(self._of_sources, self._rules.paths, candidate.paths)):
+            return rule
+        if not self._of_pages:
+            return None
+        return _match_path(self._of_pages, self._rules.built_paths, [candidate.built_path, *candidate.paths])
+
+    def match_term(self, candidate: Candidate) -> FilterRule | None:
+        """Tags and categories are read only if a rule needs them."""
+        for kind, texts in (("categories", self._rules.categories), ("tags", self._rules.tags)):
+            for term in terms_of(candidate, kind) if texts else ():
+                if text := _first_to_match(texts, term):
+                    return FilterRule(kind, text)
+        return None
+
+
+def terms_of(candidate: Candidate, kind: str) -> list[str]:
+    return list(map(str, candidate.tags if kind == "tags" else candidate.categories))
+
+
+def _compile(patterns: Sequence[str]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    for pattern in patterns:
+        if re.search(r"\\(?:\w|$)", pattern):
+            raise BadValue(f"paths: {quoted(pattern)} has a backslash; separate folders with /")
+    # `./a` is a natural way to write `/a`, and gitignore would match nothing with it.
+    lines = [re.sub(r"^(!?)\./", r"\1/", normalize("NFC", pattern)) for pattern in patterns]
+    try:
+        return GitIgnoreSpec.from_lines(lines)
+    except (ValueError, re.error) as error:
+        raise BadValue(f"paths: {quoted(list(patterns))} must be gitignore patterns ({error})") from None
+
+
+def _match_path(spec: "GitIgnoreSpec", patterns: Sequence[str], paths: Sequence[str]) -> FilterRule | None:
+    """The first of the paths that any pattern speaks of decides."""
+    for path in paths:
+        # macOS may store `é` as two characters, so paths and patterns are both composed.
+        result = spec.check_file(normalize("NFC", path))
+        if result.include is not None:
+            return FilterRule("paths", patterns[result.index or 0]) if result.include else None
+    return None
+
+
+@lru_cache(maxsize=4096)  # A site repeats a few tags in many articles.
+def _first_to_match(texts: tuple[str, ...], term: str) -> str:
+    term = _spelling(term)
+    return next((text for text in texts if _pattern_of(text).fullmatch(term)), "")
+
+
+@lru_cache(maxsize=4096)
+def _pattern_of(text: str) -> re.Pattern[str]:
+    """A plain Latin letter matches that letter with any accent. One with an accent matches only itself."""
+    pieces = re.split(f"([a-z])(?!{_ACCENT})", _spelling(text))
+    # `split` puts each plain letter at an odd place, between the texts around it.
+    parts = (f"{piece}{_ACCENT}*+" if at % 2 else re.escape(piece) for at, piece in enumerate(pieces))
+    return re.compile("".join(parts))
+
+
+def _spelling(term: str) -> str:
+    """In lower case, with each accent apart from its letter, and a space for hyphens and underscores."""
+    return re.sub(_SPACING, " ", normalize("NFD", folded(term)))
+
+
+@lru_cache(maxsize=4096)
+def is_one_slip_from(text: str, term: str) -> bool:
+    """Whether a rule's text is the term with one letter added, dropped, changed or swapped."""
+    if sum(map(str.isalpha, normalize("NFC", text))) < _MIN_LETTERS_FOR_A_SLIP:
+        return False
+    spellings = (_spelling(text), _spelling(term))
+    with_accents = (normalize("NFC", each) for each in spellings)
+    without_accents = (re.sub(f"(?<=[a-z]){_ACCENT}+", "", each) for each in spellings)
+    return _differ_by_a_letter(*with_accents) or _differ_by_a_letter(*without_accents)
+
+
+def _differ_by_a_letter(one: str, other: str) -> bool:
+    while one and one[0] == other[:1]:
+        one, other = one[1:], other[1:]
+    while one and one[-1] == other[-1:]:
+        one, other = one[:-1], other[:-1]
+    is_one_change = max(len(one), len(other)) == 1 or (len(one) == 2 and one == other[::-1])
+    # `Election 2024` is no slip for `Election 2026`.
+    return is_one_change and all(each.isalpha() or each == " " for each in one + other)

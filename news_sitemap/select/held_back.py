@@ -1,0 +1,105 @@
+"""What an editor holds back: out of the sitemap, out of Google News, or from all readers.
+
+A translation follows its original, unless it says otherwise itself. An original never follows.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from ..model.article import Article, Candidate, LeftOut, Verdict
+from ..model.filters import Filter
+from ..model.plan import KeptOut
+from ..pages.document import Document
+from ..pages.files import read_bytes
+from ..pages.robots import says_index, says_noindex
+from ..values.errors import BadValue
+from ..values.text import folded
+
+_UNSHOWN = r"<[^<>]*>|\]\([^()]*\)|&#?\w+;"  # In a source: a tag, the address of a link, or an entity.
+
+
+def why_kept_out(candidate: Candidate, keep_out: Filter | None) -> str:
+    """The rule that keeps its page out of Google News, or an empty string."""
+    if rules := candidate.news_rules:
+        if says_noindex(rules):
+            return f"googlebot-news: {rules}"
+        if says_index(rules):
+            return ""
+    if keep_out and (rule := keep_out.match(candidate)):
+        return f"keep_out.{rule}"
+    if (original := candidate.original) and (why := why_kept_out(original, keep_out)):
+        return _following(original, why)
+    return ""
+
+
+def pages_to_keep_out(candidates: Iterable[Candidate], keep_out: Filter | None) -> Iterator[KeptOut]:
+    """This needs no address, date or sitemap, so that no setting can take the tag off a retracted story."""
+    for candidate in candidates:
+        if why := why_kept_out(candidate, keep_out):
+            for file in candidate.page_files:
+                yield KeptOut(candidate.source, os.path.normpath(file), why, bool(candidate.draft))
+
+
+def may_be_kept_out(candidate: Candidate) -> bool:
+    """A cheap test, so that the archive's front matter need not be read unless `keep_out` has rules."""
+    return candidate.may_ask_for_a_tag() or bool(
+        candidate.original and candidate.original.may_ask_for_a_tag()
+    )
+
+
+def why_unwanted(candidate: Candidate, include: Filter | None, exclude: Filter | None) -> LeftOut | None:
+    """Why the editors do not want it in the sitemap. This does not need the article to be loaded."""
+    if candidate.news_sitemap:
+        return None
+    original = candidate.original if candidate.original and not candidate.original.news_sitemap else None
+    if words := candidate.opt_out:
+        return LeftOut(Verdict.OPTED_OUT, words)
+    if original and (words := original.opt_out):
+        return LeftOut(Verdict.OPTED_OUT, _following(original, words))
+    if exclude and (rule := exclude.match(candidate)):
+        return LeftOut(Verdict.FILTERED, f"exclude.{rule}")
+    # A path is not followed, because a rule may name one language's folder.
+    if original and exclude and (rule := exclude.match_term(original)):
+        return LeftOut(Verdict.FILTERED, _following(original, f"exclude.{rule}"))
+    if include and not include.match(candidate):
+        return LeftOut(Verdict.FILTERED, "it matches no rule of include")
+    return None
+
+
+def _following(original: Candidate, why: str) -> str:
+    return f"it translates {original.source}, which has {why}"
+
+
+def is_public(candidate: Candidate, article: Article) -> bool:
+    """Whether anybody can read the story in its built page, whatever its front matter asks for."""
+    if any(reason.verdict is Verdict.PROTECTED for reason in article.left_out):
+        return _shows_its_text(candidate, article)
+    return os.path.isfile(article.file) if article.file else bool(article.page)
+
+
+def _shows_its_text(candidate: Candidate, article: Article) -> bool:
+    """Any plugin may have encrypted the page, so this looks for the story's words, and not for a mark.
+
+    A theme shows a few of the same words by chance, so half of the story's pairs of words must be there.
+    """
+    try:
+        tree = Document(read_bytes(article.file), "").tree
+    except BadValue:
+        return False
+    lines = re.sub(_UNSHOWN, " ", candidate.text).splitlines()
+    written = set().union(*map(_phrases, lines)) - _phrases(article.title)
+    words = _words(tree.text(separator=" "))
+    shown = written & {*pairwise(words), *zip(words)}
+    return bool(written) and len(shown) * 2 >= len(written)
+
+
+def _phrases(line: str) -> set[tuple[str, ...]]:
+    """Each pair of words that follow one another, or the word itself if there is only one."""
+    words = _words(line)
+    return set(pairwise(words)) or set(zip(words))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", folded(text))

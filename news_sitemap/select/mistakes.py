@@ -1,0 +1,120 @@
+"""What a build says of settings and values that seem not to do what their author meant."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ..model.article import Article, Candidate, Verdict
+from ..model.filters import RULES, Filter, FilterRule, Rules, is_one_slip_from, terms_of
+from ..model.plan import Entry
+from ..pages.robots import says_index, says_noindex, unknown_rule
+from ..values.dates import BadDate
+from ..values.text import quoted
+from ..values.urls import file_url, folder_of, path_below
+from .entries import Context, correction
+from .markup import unknown_type
+from .verdicts import Case
+
+_OTHER_KIND = {"tags": "categories", "categories": "tags"}
+
+
+def unused_values(article: Article, context: Context) -> Iterator[str]:
+    """A note for each value of a listed article that cannot be used. Its entry is right without them."""
+    try:
+        correction(article, context)
+    except BadDate as error:
+        yield f"its date of correction is not used, because {error}"
+    if article.image_as_written and not (article.image and context.lead_images.is_published(article.image)):
+        yield f"its image {quoted(article.image_as_written)} is not in the output; correct the path"
+    if context.options.structured_data:
+        yield from unknown_type(article)
+
+
+def mistyped_retractions(candidates: Sequence[Candidate], already_named: set[str]) -> Iterator[str]:
+    """A page whose `noindex` is mistyped gets no tag, and that matters however old it is."""
+    for candidate in candidates:
+        if candidate.draft or candidate.copy_in or candidate.source in already_named:
+            continue
+        rules = candidate.news_rules
+        if rules and not says_noindex(rules) and (problem := unknown_rule(rules)):
+            yield f"{candidate.source}: {problem}"
+
+
+def about_the_sitemap(entries: Sequence[Entry], context: Context) -> Iterator[str]:
+    sitemap_url = file_url(context.site.url, context.options.filename)
+    # A site that also disallows its home page is a preview, and means to hide everything.
+    if not context.robots_txt.allows(sitemap_url) and context.robots_txt.allows(context.site.url):
+        yield f"robots.txt disallows {sitemap_url}, so Google will not read it; allow it there"
+    folder = folder_of(sitemap_url)
+    outside = (entry.loc for entry in entries if not entry.loc.startswith(folder))
+    if above := next((loc for loc in outside if path_below(loc, folder) is None), None):
+        fix = "move the sitemap up with filename, or submit it in Search Console"
+        yield f"{above} is outside the sitemap's folder, so Google may ignore it; {fix}"
+
+
+def about_the_rules(candidates: Sequence[Candidate], cases: list[Case], context: Context) -> Iterator[str]:
+    listed = [case.candidate for case in cases if case.verdict is Verdict.LISTED]
+    if context.include:
+        yield from _include_matches_nothing(context.include, candidates, cases, context)
+    if context.exclude:
+        not_opted_in = [each for each in listed if not each.news_sitemap]
+        yield from _near_misses("exclude", context.exclude, not_opted_in, candidates, context)
+    if context.keep_out:
+        not_opted_in = [each for each in listed if not says_index(each.news_rules)]
+        yield from _near_misses("keep_out", context.keep_out, not_opted_in, candidates, context)
+
+
+def _include_matches_nothing(
+    include: Filter, candidates: Sequence[Candidate], cases: list[Case], context: Context
+) -> Iterator[str]:
+    filtered = (case.candidate for case in cases if case.is_fresh and case.verdict is Verdict.FILTERED)
+    missed = next((each for each in filtered if not (context.exclude and context.exclude.match(each))), None)
+    if missed and include.paths and not _matches_any(include, candidates):
+        paths = ", ".join(map(quoted, include.paths))
+        yield (
+            f"include matches no source of the site, so it leaves out {missed.source} and every other story; "
+            f"correct its paths, {paths}, to match paths like that one"
+        )
+
+
+def _near_misses(
+    option: str, rules: Filter, listed: list[Candidate], candidates: Sequence[Candidate], context: Context
+) -> Iterator[str]:
+    """A rule that matches nothing may be meant for later, so it is a mistake only if it just misses."""
+    for rule in [*(FilterRule("paths", text) for text in rules.paths), *rules.terms]:
+        found = next(_nearly_matched(rule, listed, context.site.content_folder), None)
+        if found and not _matches_any(_one_rule(rule), candidates):
+            article, meant = found
+            yield (
+                f"{article.source} is listed, because {option}.{rule} matches no article; "
+                f"to leave it out, give {option} the {RULES[meant.kind]} {quoted(meant.text)} instead"
+            )
+
+
+def _nearly_matched(
+    rule: FilterRule, listed: list[Candidate], content_folder: str
+) -> Iterator[tuple[Candidate, FilterRule]]:
+    """Each listed article that the rule just misses, with the rule that its author probably meant."""
+    if meant := _in_another_place(rule, content_folder):
+        yield from ((article, meant) for article in filter(_one_rule(meant).match, listed))
+    for article in listed if rule.kind in _OTHER_KIND else ():
+        for kind in (rule.kind, _OTHER_KIND[rule.kind]):
+            slips = (term for term in terms_of(article, kind) if is_one_slip_from(rule.text, term))
+            yield from ((article, FilterRule(kind, term)) for term in slips)
+
+
+def _in_another_place(rule: FilterRule, content_folder: str) -> FilterRule | None:
+    """A tag as a category, a category as a tag, or a path without the content folder."""
+    if rule.kind in _OTHER_KIND:
+        return FilterRule(_OTHER_KIND[rule.kind], rule.text)
+    # The content folder may itself be in a folder, as in `site/content/partners/`.
+    below = content_folder and re.fullmatch(rf"(?!!)(?:.*?/)??{re.escape(content_folder)}/(.+)", rule.text)
+    return FilterRule("paths", below[1]) if below else None
+
+
+def _one_rule(rule: FilterRule) -> Filter:
+    return Filter(Rules(**{rule.kind: (rule.text,)}))
+
+
+def _matches_any(rules: Filter, candidates: Sequence[Candidate]) -> bool:
+    # Paths come first, because an adapter may have to load an article to tell its tags.
+    return any(map(rules.match_path, candidates)) or any(map(rules.match_term, candidates))

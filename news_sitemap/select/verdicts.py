@@ -1,0 +1,110 @@
+"""Gives a candidate its verdict, and says how loudly to report that and whether a later build is due."""
+
+from typing import NamedTuple
+
+from ..model.article import Article, Candidate, LeftOut, Verdict
+from ..model.plan import KEPT_AS_PLAIN_URL, Explanation, Loudness
+from ..values.dates import published
+from .entries import Accepted, Age, Context, age_of, news_entry, open_page, outside_window
+from .held_back import is_public
+
+
+class Case(NamedTuple):
+    """A candidate, and what was decided about it."""
+
+    candidate: Candidate
+    result: Accepted | LeftOut
+    age: Age = Age()  # It is empty if the article was not loaded, or has no date.
+    loudness: Loudness = Loudness.COUNT
+    waits: bool = False  # A later build may list or publish it, although no source has changed.
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.result.verdict if isinstance(self.result, LeftOut) else Verdict.LISTED
+
+    @property
+    def is_fresh(self) -> bool:
+        return bool(self.age.published and not self.age.outside_window)
+
+    def explanation(self, *, is_kept: bool) -> Explanation:
+        """`is_kept` says that it stays in the sitemap as a plain URL."""
+        if isinstance(self.result, LeftOut):
+            detail = self.result.detail + KEPT_AS_PLAIN_URL * is_kept
+        else:
+            detail = f"{self.result.entry.published.w3c}, {self.result.entry.loc}"
+        return Explanation(self.candidate.source, self.verdict, detail, self.loudness, self.waits)
+
+
+def case_of(candidate: Candidate, context: Context) -> Case:
+    if candidate.copy_in:
+        return Case(candidate, LeftOut(Verdict.DUPLICATE, f"a fallback copy in the {candidate.copy_in} site"))
+    if candidate.draft:
+        return _unpublished(candidate, candidate.draft, context)
+    if isinstance(article := candidate.article, LeftOut):
+        return _not_in_window(candidate, article, Age(), context)
+    age = age_of(article, context)
+    if not (reason := age.outside_window):
+        return _in_window(candidate, article, age, context)
+    if reason.verdict is Verdict.EXPIRED:
+        return _not_in_window(candidate, reason, age, context)
+    if is_public(candidate, article):
+        reason = reason.adding("; its page is already public")
+    return Case(candidate, reason, age, Loudness.LINE, waits=True)
+
+
+def _unpublished(candidate: Candidate, reason: LeftOut, context: Context) -> Case:
+    """A draft is meant to be missing, so it is only counted, unless there is more to say."""
+    if not candidate.is_scheduled and not any(day >= context.window.first_day for day in candidate.days):
+        return Case(candidate, reason)
+    # A scheduled story is named, because a mistyped year would hold it back unnoticed.
+    waits = candidate.is_scheduled or reason.warns
+    is_named, age = waits or reason.verdict is not Verdict.DRAFT, Age()
+    if isinstance(article := candidate.article, Article):
+        age = age_of(article, context)
+        is_preview = bool(context.site.public_url)  # A preview shows drafts on purpose.
+        if not age.has_expired and not is_preview and (exposure := _exposure(candidate, article)):
+            reason, is_named = reason.adding(exposure), is_named or bool(candidate.how_to_hold_back)
+    return Case(candidate, reason, age, _loudness(warns=reason.warns, is_named=is_named), waits)
+
+
+def _not_in_window(candidate: Candidate, reason: LeftOut, age: Age, context: Context) -> Case:
+    """An editor who sees a fresh date on the page, or in the feed, will look for the story in the sitemap."""
+    dates = candidate.unused_dates
+    fresh = [clause for value, clause in dates if not outside_window(published(value, context.zone), context)]
+    if fresh:
+        reason = reason.adding(f"; {fresh[0]}")
+    return Case(candidate, reason, age, _loudness(warns=reason.warns, is_named=bool(fresh)))
+
+
+def _in_window(candidate: Candidate, article: Article, age: Age, context: Context) -> Case:
+    """The article is fresh, or has a date that cannot be read."""
+    file = open_page(article, context) if context.options.images else None
+    if isinstance(result := news_entry(candidate, article, age, context, file), Accepted):
+        return Case(candidate, result, age)
+    if age.bad_date:
+        # An old story with an unclear date may have other faults too, but they need nobody's attention.
+        could_be_fresh, has_no_page = age.bad_date.warns, result.verdict is Verdict.NO_PAGE
+        loudness = _loudness(warns=result.warns, is_named=has_no_page) if could_be_fresh else Loudness.COUNT
+        return Case(candidate, result, age, loudness)
+    is_named = True
+    if result.verdict is Verdict.DRAFT:
+        exposure = _exposure(candidate, article)
+        result, is_named = result.adding(exposure), bool(exposure)
+    elif result.verdict is Verdict.PROTECTED and result in article.left_out and is_public(candidate, article):
+        result = result.adding(", but its page is not encrypted, so anybody can read it")
+    loudness = _loudness(warns=result.warns, is_named=is_named)
+    return Case(candidate, result, age, loudness, waits=result.verdict is Verdict.NO_PAGE)
+
+
+def _exposure(candidate: Candidate, article: Article) -> str:
+    """The clause for a draft that anybody can read."""
+    if not is_public(candidate, article):
+        return ""
+    fix = candidate.how_to_hold_back and f"; to hold it back, {candidate.how_to_hold_back}"
+    return f"; its page is already public at {article.url}{fix}"
+
+
+def _loudness(*, warns: bool, is_named: bool) -> Loudness:
+    if warns:
+        return Loudness.WARNING
+    return Loudness.LINE if is_named else Loudness.COUNT
