@@ -67,10 +67,10 @@ def submit(sitemap_url: str, previous: str | None, search_console_url: str, inde
         engines["Search Console"] = google.submit(sitemap_url)
     if key:
         engines["IndexNow"] = IndexNow(Client(API_TIMEOUT), indexnow_url, key, previous).submit(sitemap_url)
-    sys.exit(max(_run(name, lines, token) for name, lines in engines.items()))
+    sys.exit(max(_tell(name, lines, token) for name, lines in engines.items()))
 
 
-def _run(engine: str, lines: Iterator[str], token: str) -> int:
+def _tell(engine: str, lines: Iterator[str], token: str) -> int:
     """Lets one engine do its work, prints its lines, and returns its exit status."""
     from ..deploy.submit import Refused
     from ..net.client import NoAnswer

@@ -30,7 +30,7 @@ def _usual_fix(response: Response, flag: str) -> str:
     return f"check that {flag} is the service's own address, and that no proxy answers in its place."
 
 
-_MAX_LISTED = 20
+_MAX_PROPERTIES_NAMED = 20
 _GOOGLE_FIXES = {
     401: "get a new access token for SEARCH_CONSOLE_TOKEN. A token lasts for an hour.",
     403: "add the token's account to the property as an owner, enable the Search Console API in its Google "
@@ -76,10 +76,10 @@ class SearchConsole:
 
     def _needs_reviving(self, known: dict[str, Any], *, has_errors: bool) -> bool:
         """Google asks sites not to submit a sitemap again and again, but stops reading one that failed."""
-        submitted = _instant(known.get("lastSubmitted"))
+        submitted = _time_from_google(known.get("lastSubmitted"))
         if not submitted or self._now - submitted < timedelta(days=1):
             return False
-        read = _instant(known.get("lastDownloaded")) or submitted
+        read = _time_from_google(known.get("lastDownloaded")) or submitted
         return has_errors or self._now - read >= timedelta(weeks=1)
 
     def _ask(self, method: str, url: str) -> Response:
@@ -121,7 +121,7 @@ def choose_property(sitemap: str, entries: object) -> str:
 
     if covering := [site for site in levels if _covers(site, sitemap)]:
         return max(covering, key=lambda site: (rank(site), len(site)))
-    names = some_of(list(levels), _MAX_LISTED) or "none"
+    names = some_of(list(levels), _MAX_PROPERTIES_NAMED) or "none"
     raise Refused(
         f"No property covers {sitemap}. The account has: {names}. "
         "Fix: in Search Console, add the site as a property, and add the token's account to it as an owner."
@@ -137,7 +137,7 @@ def _covers(site: str, url: str) -> bool:
     return prefix is not None and url.startswith(prefix.rstrip("/") + "/")
 
 
-def _instant(value: object) -> datetime | None:
+def _time_from_google(value: object) -> datetime | None:
     try:
         instant = datetime.fromisoformat(str(value))
     except ValueError:

@@ -26,7 +26,7 @@ MAX_FAILURES_IN_A_ROW = 12
 _BODY_TIMEOUTS = 6
 _TRY_AGAIN = (429, 500, 502, 503, 504)
 _REDIRECTS = (301, 302, 303, 307, 308)
-_MAX_ERROR_BYTES = _CHUNK = 2**16
+_MAX_ERROR_BYTES = _READ_SIZE = 2**16
 
 
 class NoAnswer(Exception):
@@ -165,7 +165,7 @@ class Client:
         deadline = time.monotonic() + self._timeout * _BODY_TIMEOUTS
         data = BytesIO()
         while (room := max_bytes + 1 - data.tell()) > 0 and (
-            chunk := raw.read1(min(room, _CHUNK), decode_content=True)
+            chunk := raw.read1(min(room, _READ_SIZE), decode_content=True)
         ):
             if time.monotonic() > deadline:
                 raise _TooSlow

@@ -178,6 +178,12 @@ def test_one_pasted_edit_turns_the_plugin_on_and_gives_it_a_zone(tmp_path, name,
         PELICAN | {"requirements.txt": "pelican==4.7.1"},
         {"requirements.txt": "pelican==4.11"},
     ),
+    old_pelican_in_a_lock=(
+        "poetry update pelican",
+        PELICAN
+        | {"pyproject.toml": 'pelican = "^4.8"', "poetry.lock": 'name = "pelican"\r\nversion = "4.8.0"'},
+        {"poetry.lock": 'name = "pelican"\nversion = "4.11.0.post0"'},
+    ),
     no_list=("list them in requirements.txt", MKDOCS, {"requirements.txt": "mkdocs"}),
     computed_filename=("`filename`", pelican("NEWS_SITEMAP = {'filename': NAME}"), PELICAN),
     lfs=(

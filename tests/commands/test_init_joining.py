@@ -3,10 +3,12 @@
 import re
 import shlex
 import textwrap
+from importlib.metadata import metadata
 
 import pytest
 import yaml
 from helpers import ROOT
+from packaging.specifiers import SpecifierSet
 from repositories import PUBLISHING, REQUIREMENT, commit, git, init, workflow
 
 HTTPS = "https://gazette.example"
@@ -233,13 +235,13 @@ def pyproject(text):
             "poetry install",
             pyproject('[tool.poetry.dependencies]\nmkdocs = "*"'),
             "tool",
-            f"poetry add {WORD}",
+            "poetry add --python '>=3.11",
         ),
         (
             "poetry install --only docs",
             pyproject('[tool.poetry]\n[tool.poetry.group.docs.dependencies]\npython = "^3.9"\nmkdocs = "*"'),
             "tool",
-            f"poetry add --group docs --python '>=3.11' {WORD}",
+            "poetry add --group docs --python",
         ),
         (
             "uv sync --extra web",
@@ -277,6 +279,16 @@ def test_a_python_that_is_too_old_is_named(tmp_path, more, files, named):
     assert (
         re.findall(r"\S+ asks for Python [\d.]+", tried(tmp_path, text, files=SITE | files)[0].log) == named
     )
+
+
+def test_poetry_is_given_only_pythons_on_which_all_our_libraries_run(tmp_path):
+    """selectolax states a newest Python, and Poetry refuses it for a project that allows any later one."""
+    files = SITE | pyproject('[tool.poetry.dependencies]\npython = "^3.12"\nmkdocs = "*"')
+    log = tried(tmp_path, PUBLISHING.replace("pip install mkdocs", "poetry install"), files=files)[0].log
+    given = SpecifierSet(re.search("--python '(.*?)'", log)[1])
+    needed = SpecifierSet(metadata("selectolax")["Requires-Python"])
+    versions = [f"3.{minor}" for minor in range(8, 40)]
+    assert list(given.filter(versions)) == list(needed.filter(versions[3:]))
 
 
 def with_steps(*steps):
@@ -325,7 +337,7 @@ def test_where_one_action_does_it_all_it_says_what_the_owner_can_do(tmp_path, ac
         (SITE, "zensical build", ["&& news-sitemap build\n"]),
         (SITE | {"zensical.toml": ""}, "mkdocs build", ["MkDocs, in mkdocs.yml"]),
         (SITE, "hugo", ["news-sitemap build ./BUILT_FOLDER", "--nothing-scheduled"]),
-        ({"index.html": ""}, "npm run build", ["news-sitemap build ./BUILT_FOLDER", "actions/setup-python"]),
+        ({"index.html": ""}, "npm run build", ["actions/setup-python", "add --site-url"]),
     ],
 )
 def test_it_says_what_will_write_the_sitemap(tmp_path, files, command, words):

@@ -14,9 +14,9 @@ from ...values.settings import as_mapping
 from ...values.text import as_list
 from .generators import PELICAN, package_of
 from .joining import Workflow, action_of
-from .repository import OLDEST_PYTHON, PYTHON, names_package, read_text
+from .repository import OLDEST_PYTHON, PYTHON, names_package, read_text, supported_pythons
 from .site import SiteFiles
-from .workflows import ENABLE_REFRESH, Deployment, yaml_text
+from .workflows import ENABLE_REFRESH_FILE, Deployment, yaml_text
 
 _OURS = "news[-_]sitemap"
 # These keep a lock file, which a line pasted into the list of packages would put out of step.
@@ -38,23 +38,28 @@ def edits_to_join(workflow: Workflow, site: SiteFiles, deployment: Deployment) -
         sitemap = _install_plugin(workflow, site, deployment.requirement)
     else:
         sitemap = _run_our_command(workflow, site, deployment)
-    edits = [*_state_address(workflow, site), *sitemap, *_allow_dispatch(workflow)]
+    edits = [*sitemap, *_state_address(workflow, site, deployment), *_allow_dispatch(workflow)]
     if workflow.enables_refresh:
-        edits.append(f"In {workflow.name}, delete the job enable-refresh. {ENABLE_REFRESH} takes its place.")
+        edits.append(
+            f"In {workflow.name}, delete the job enable-refresh. {ENABLE_REFRESH_FILE} takes its place."
+        )
     return edits
 
 
-def _state_address(workflow: Workflow, site: SiteFiles) -> Iterator[str]:
-    # Pelican's reusable workflow sets the address by itself.
-    if (
-        site.config
-        and not site.generator.address
-        and not re.search("(?i)site_?url|getpelican/", workflow.text)
-    ):
+def _state_address(workflow: Workflow, site: SiteFiles, deployment: Deployment) -> Iterator[str]:
+    # The workflow may give the address to the generator, as Pelican's reusable one does.
+    if site.generator.address or re.search("(?i)(?:site|base)[-_]?url|getpelican/", workflow.text):
+        return
+    if site.config:
         setting = f"site_url in {site.config.name}"
         if site.config.name == PELICAN:
             setting = f"SITEURL, in the settings that {workflow.name} builds with,"
         yield f"Set {setting} to the site's public address. Without one, no sitemap is written."
+    elif not deployment.site_url:
+        yield (
+            "The site's settings seem to state no address. Unless its pages do, `news-sitemap build` will "
+            "stop the deployment, so add --site-url and the site's public address to that command."
+        )
 
 
 def _allow_dispatch(workflow: Workflow) -> Iterator[str]:
@@ -131,11 +136,11 @@ def _tools_command(tool: str, file: Path, site: SiteFiles, generator: str) -> st
     words = [] if file.parent == site.root else ["cd", shlex.quote(site.path(file.parent)), "&&"]
     words += [tool, "install" if tool == "pipenv" else "add", *_group_flag(file, tool, generator)]
     # These two refuse a package that does not run on every Python that the project allows.
-    allowed = re.findall(r"""(?m)^(?:requires-)?python *= *["'][\^~>= ]*(3\.\d+)""", read_text(file))
-    if _too_old(allowed) and tool == "poetry":
-        words.append(f"--python '>=3.{OLDEST_PYTHON}'")
-    elif _too_old(allowed) and tool == "uv":
-        words.append(f"""--marker "python_version >= '3.{OLDEST_PYTHON}'\"""")
+    allowed = re.findall(r"""(?m)^requires-python *= *["'][~>= ]*(3\.\d+)""", read_text(file))
+    if tool == "poetry":
+        words += ["--python", shlex.quote(supported_pythons())]
+    elif tool == "uv" and _too_old(allowed):
+        words += ["--marker", f'''"python_version >= '3.{OLDEST_PYTHON}'"''']
     return " ".join(words)
 
 

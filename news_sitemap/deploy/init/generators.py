@@ -11,7 +11,7 @@ from ...mkdocs_site.config import NAMES, Config, read_config
 from ...values.errors import NewsSitemapError
 from ...values.settings import as_mapping, is_toml, read_settings
 from .python_settings import COMPUTED, PythonSettings
-from .repository import files_in, names_package, read_text
+from .repository import Requirements, files_in, names_package, read_text
 
 OUTPUT = "_site"
 PELICAN = "pelicanconf.py"
@@ -94,16 +94,19 @@ def _program_of(config: Path) -> str:
     return config.stem if config.stem in _FILES else "mkdocs"
 
 
-def read_generator(folder: Path, config: Path | None, requirements: str, command: str | None) -> Generator:
+def read_generator(
+    folder: Path, config: Path | None, requirements: Requirements | None, command: str | None
+) -> Generator:
     if not config:
         return _other(folder)
     if config.name == PELICAN:
         return _pelican(config, requirements, command)
     # This computer's environment must not decide what the workflow does.
     site = read_config(config, environ={})
-    if _is_zensical(config, requirements, command or ""):
+    listed = requirements.text if requirements else ""
+    if _is_zensical(config, listed, command or ""):
         return _zensical(site)
-    return _mkdocs(site, requirements)
+    return _mkdocs(site, listed)
 
 
 def _packages_of_extra(extra: str) -> list[str]:
@@ -135,7 +138,7 @@ def _stated_address(file: Path) -> str | None:
     return None
 
 
-def _pelican(config: Path, requirements: str, command: str | None) -> Generator:
+def _pelican(config: Path, requirements: Requirements | None, command: str | None) -> Generator:
     publishing = config.with_name("publishconf.py")
     # The command `pelican` reads pelicanconf.py, unless it is given another file. So does `make html`.
     reads_the_usual = re.search(r"(?m)pelicanconf|(?:^|\s)(?:pelican|make html)(?:\s|$)", command or "")
@@ -171,7 +174,7 @@ def _content_folder(folder: Path, settings: PythonSettings) -> list[str]:
     )
 
 
-def _pelican_to_do(settings: PythonSettings, requirements: str) -> list[str]:
+def _pelican_to_do(settings: PythonSettings, requirements: Requirements | None) -> list[str]:
     to_do = []
     if settings.value("PLUGINS") is not None and not settings.mentions("PLUGINS", "news_sitemap"):
         to_do.append('Turn the plugin on: add "news_sitemap" to PLUGINS in your Pelican settings.')
@@ -185,13 +188,21 @@ def _pelican_to_do(settings: PythonSettings, requirements: str) -> list[str]:
             "PATH is the site's whole folder, so Pelican publishes every article there, even in a folder "
             "of drafts. Set ARTICLE_PATHS to the folders that should be public."
         )
-    pin = re.search(r"""(?im)^\W*pelican(?:\[.*?])? *=[ ="']*(\d{1,9}(?:\.\d{1,9})+)""", requirements)
-    if pin and tuple(map(int, pin[1].split("."))) < _OLDEST_PELICAN:
-        to_do.append(
-            f"Your requirements ask for Pelican {pin[1]}, which is too old for the plugin. "
-            "Update them, and check that the site still builds."
-        )
-    return to_do
+    return to_do + (_old_pelican(requirements) if requirements else [])
+
+
+def _old_pelican(requirements: Requirements) -> list[str]:
+    pin = re.search(r"""(?im)^\W*pelican(?:\[.*?])? *=[ ="']*(\d+(?:\.\d+)+)""", requirements.text)
+    if pin:
+        version, fix = pin[1], f"Change that in {requirements.name}, and check that the site still builds."
+    elif locked := requirements.locked("pelican"):
+        version, fix = locked[0], f"Run this, and check that the site still builds:\n{locked[1]}"
+    else:
+        return []
+    if tuple(map(int, re.findall(r"\d{1,9}", version))) >= _OLDEST_PELICAN:
+        return []
+    oldest = ".".join(map(str, _OLDEST_PELICAN))
+    return [f"Pelican {version} is too old for the plugin, which needs {oldest} or later. {fix}"]
 
 
 def _is_zensical(config: Path, requirements: str, command: str) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 from ...values.errors import NewsSitemapError
 from ...values.settings import as_mapping, read_settings
 from ...values.text import as_list, quoted
-from .workflows import DEPLOY, ENABLE_REFRESH, FOLDER, REFRESH, is_ours
+from .workflows import DEPLOY_FILE, ENABLE_REFRESH_FILE, FOLDER, REFRESH_FILE, is_ours
 
 _PUBLISHING_COMMAND = r"\sgh-deploy\b|\bghp[-_]import\b"
 # An action that deploys to Pages says so in its name, and so does Pelican's reusable workflow.
@@ -35,7 +35,7 @@ class Workflow:
 
     def __init__(self, file: Path) -> None:
         self.file, self.name = file, file.name
-        self.is_our_deployment = file.name == DEPLOY and is_ours(file)
+        self.is_our_deployment = file.name == DEPLOY_FILE and is_ours(file)
         try:
             self.settings, self._problem = read_settings(file, {}), ""
         except NewsSitemapError as error:
@@ -44,14 +44,14 @@ class Workflow:
         jobs = as_mapping(self.settings.get("jobs"))
         # A stored format: release 0.3.0 had owners paste this job. Its condition on the event is harmless.
         self.enables_refresh = jobs.pop("enable-refresh", None) is not None
-        self.text = "\n".join(_words(self.settings))
+        self.text = "\n".join(_keys_and_values(self.settings))
         self.steps = [step for job in jobs.values() for step in _steps(job)]
         commands = [command for step in self.steps for command in _commands(step)]
         self.installs = [each for each in commands if re.search(r"\sinstall\b", each)]
         self.commands = "\n".join(each for each in commands if each not in self.installs)
         self.actions = "\n".join(filter(None, map(action_of, self.steps)))
         self.has_default_folder = any(
-            "working-directory" in _words(as_mapping(each).get("defaults"))
+            "working-directory" in _keys_and_values(as_mapping(each).get("defaults"))
             for each in (self.settings, *jobs.values())
         )
         self._conditions = [str(as_mapping(each).get("if", "")) for each in (*jobs.values(), *self.steps)]
@@ -95,9 +95,9 @@ class Workflow:
     def starts_on_push(self, branch: str) -> bool:
         push = as_mapping(self.triggers.get("push"))
         if "branches" in push:
-            return _matches(branch, push["branches"])
+            return _branch_matches(branch, push["branches"])
         if "branches-ignore" in push:
-            return not _matches(branch, push["branches-ignore"])
+            return not _branch_matches(branch, push["branches-ignore"])
         # With a filter for tags and none for branches, only a tag starts it.
         return "push" in self.triggers and "tags" not in push and "tags-ignore" not in push
 
@@ -119,7 +119,9 @@ def read_workflows(root: Path) -> list[Workflow]:
     """All but the two of the schedule, if `init` wrote them."""
     files = [file for file in sorted((root / FOLDER).glob("*")) if file.suffix in (".yml", ".yaml")]
     return [
-        Workflow(file) for file in files if not (file.name in (REFRESH, ENABLE_REFRESH) and is_ours(file))
+        Workflow(file)
+        for file in files
+        if not (file.name in (REFRESH_FILE, ENABLE_REFRESH_FILE) and is_ours(file))
     ]
 
 
@@ -160,11 +162,11 @@ def action_of(step: dict[Any, Any]) -> str:
     return "" if uses.startswith(".") or as_mapping(step.get("with")).get("deploy") is False else uses
 
 
-def _words(value: object) -> Iterator[str]:
+def _keys_and_values(value: object) -> Iterator[str]:
     """Each key and value as text. Unlike the file's own text, they include none of its comments."""
     if isinstance(value, dict | list | tuple):
         for each in value.items() if isinstance(value, dict) else value:
-            yield from _words(each)
+            yield from _keys_and_values(each)
     else:
         yield str(value)
 
@@ -189,7 +191,7 @@ def _commands(step: dict[Any, Any]) -> Iterator[str]:
             yield command
 
 
-def _matches(branch: str, patterns: object) -> bool:
+def _branch_matches(branch: str, patterns: object) -> bool:
     """The last pattern that fits decides, and one that starts with `!` excludes the branch."""
     for pattern in map(str, reversed(as_list(patterns))):
         if fnmatchcase(branch, pattern.removeprefix("!")):

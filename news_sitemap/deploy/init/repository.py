@@ -8,7 +8,8 @@ import os
 import re
 import shlex
 import subprocess
-from importlib.metadata import distribution
+from contextlib import suppress
+from importlib.metadata import distribution, distributions, requires
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
@@ -30,6 +31,11 @@ _PATTERNS = (
     "requirements/*.txt",
     "docs/requirements.txt",
 )
+_LOCK_FILES = {
+    "poetry.lock": "poetry update",
+    "uv.lock": "uv lock --upgrade-package",
+    "pdm.lock": "pdm update",
+}
 _EXAMPLE = '--requirement "news-sitemap @ git+https://code.example/team/news-sitemap"'
 _EXPORTED = '"$RUNNER_TEMP/requirements.txt"'
 
@@ -101,6 +107,15 @@ class Requirements(NamedTuple):
     def file(self) -> Path:
         return self.folder / self.name
 
+    def locked(self, package: str) -> tuple[str, str] | None:
+        """The package's version in a tool's lock file, and the command that updates it."""
+        for name, update in _LOCK_FILES.items() if self.name == "pyproject.toml" else ():
+            with suppress(OSError):  # It is read whole, because it may be longer than any file of settings.
+                text = (self.folder / name).read_text(encoding="utf-8", errors="replace")
+                if found := re.search(rf'(?m)^name = "{package}"\nversion = "(.*)"', text):
+                    return found[1], f"{update} {package}"
+        return None
+
     @property
     def script(self) -> str:
         """Each tool exports its list for pip, so that all packages go into the workflow's one Python."""
@@ -145,9 +160,17 @@ def python_version(folders: list[Path]) -> str:
     return PYTHON
 
 
+def supported_pythons() -> str:
+    """A range such as ">=3.11,<3.16". Its end is the one that a library of ours states, if any does."""
+    names = (re.split(r"[^\w.-]", line)[0] for line in requires("news-sitemap") or () if "extra" not in line)
+    stated = (each.metadata.get_all("Requires-Python") for name in names for each in distributions(name=name))
+    ends = sorted(map(int, re.findall(r"< *3\.(\d+)", str(list(stated)))))
+    return f">=3.{OLDEST_PYTHON}" + (f",<3.{ends[0]}" if ends else "")
+
+
 def own_requirement(given: str | None) -> str:
     if given is not None:
-        return _checked(given.strip())
+        return _usable_requirement(given.strip())
     if requirement := installed_from(distribution("news-sitemap").read_text("direct_url.json")):
         return requirement
     raise NewsSitemapError(
@@ -200,7 +223,7 @@ def _public_address(remote: str) -> str | None:
     return f"https://{host.removeprefix('ssh.')}/{parts.path.lstrip('/')}"
 
 
-def _checked(requirement: str) -> str:
+def _usable_requirement(requirement: str) -> str:
     # The message must not repeat the requirement, which may hold a password.
     if re.search(r"(?i)https?://[^/\s]*@|://[^/\s]*:[^/\s]*@", requirement):
         raise NewsSitemapError(

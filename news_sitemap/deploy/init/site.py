@@ -23,8 +23,7 @@ class SiteFiles:
         self.folder = config.parent if config else folder
         self.upwards = repository.upwards(self.folder, root)
         self.requirements = repository.find_requirements(self.upwards, package_of(config) if config else None)
-        listed = self.requirements.text if self.requirements else ""
-        self.generator = read_generator(self.folder, config, listed, command)
+        self.generator = read_generator(self.folder, config, self.requirements, command)
         # The options for `news-sitemap build`, if the site needs that command and has some.
         file = self.folder / _OPTIONS_FILE
         self.options_file = file if file.is_file() and not self.generator.runs_plugin else None

@@ -21,9 +21,10 @@ from ...values.protocol import DEFAULT_FILENAME
 from .repository import PYTHON, read_text
 
 FOLDER = ".github/workflows"
-DEPLOY, REFRESH, ENABLE_REFRESH = "deploy.yml", "refresh.yml", "enable-refresh.yml"
+DEPLOY_FILE, REFRESH_FILE, ENABLE_REFRESH_FILE = "deploy.yml", "refresh.yml", "enable-refresh.yml"
 _DELIMITERS = ("[%", "%]", "[[", "]]", "[#", "#]")  # Jinja's usual braces would clash with GitHub's.
-_MARK = "# Written by `news-sitemap init`"  # A stored format: `--force` replaces only files that have it.
+# A stored format: `--force` replaces only the files that have this line.
+_WRITTEN_BY_INIT = "# Written by `news-sitemap init`"
 
 
 class Step(NamedTuple):
@@ -63,7 +64,7 @@ class Deployment:
     is_https: bool = False  # The address from Pages has to be made https.
     submodules: bool = False
     python: str = PYTHON
-    workflow: str = DEPLOY  # The file that refresh.yml starts.
+    workflow: str = DEPLOY_FILE  # The file that refresh.yml starts.
     other_branch: str = ""  # The branch that it deploys, if that is not the default one.
     same_commit: bool = False  # No push starts it, so a new commit is not meant to be published yet.
     # The rest is for deploy.yml, so it stays empty if the site has a workflow of its own.
@@ -91,13 +92,17 @@ class Deployment:
 
 def render(deployment: Deployment) -> dict[str, bytes]:
     """Returns each workflow by its path in the repository."""
-    names = [DEPLOY, REFRESH, ENABLE_REFRESH] if deployment.build else [REFRESH, ENABLE_REFRESH]
-    values = vars(deployment) | {"mark": _MARK, "refresh_command": deployment.refresh_command}
+    names = (
+        [DEPLOY_FILE, REFRESH_FILE, ENABLE_REFRESH_FILE]
+        if deployment.build
+        else [REFRESH_FILE, ENABLE_REFRESH_FILE]
+    )
+    values = vars(deployment) | {"mark": _WRITTEN_BY_INIT, "refresh_command": deployment.refresh_command}
     return {f"{FOLDER}/{name}": template(name).render(values).encode() for name in names}
 
 
 def is_ours(file: Path) -> bool:
-    return any(line.startswith(_MARK) for line in read_text(file).splitlines())
+    return any(line.startswith(_WRITTEN_BY_INIT) for line in read_text(file).splitlines())
 
 
 def write_workflows(deployment: Deployment, root: Path, *, force: bool) -> list[Path]:

@@ -72,7 +72,7 @@ class GitHub:
         with _understanding(call):
             for page in self._pages(call, "workflow_runs", "total_count"):
                 if runs := [
-                    _run(each)
+                    _read_run(each)
                     for each in page["workflow_runs"]
                     if each["head_branch"] == self._branch and not each["event"].startswith("pull_request")
                 ]:
@@ -91,7 +91,7 @@ class GitHub:
         with _understanding(call):
             for page in self._pages(call, "commits", "total_commits"):
                 is_behind = page["status"] == "behind"
-                commits += map(_commit, [page["merge_base_commit"]] if is_behind else page["commits"])
+                commits += map(_read_commit, [page["merge_base_commit"]] if is_behind else page["commits"])
         return commits
 
     def start_workflow(self) -> None:
@@ -178,7 +178,7 @@ def _not_understood(call: _Call) -> NewsSitemapError:
     )
 
 
-def _run(run: dict[str, Any]) -> Run:
+def _read_run(run: dict[str, Any]) -> Run:
     return Run(
         number=int(run["run_number"]),
         url=str(run["html_url"]),
@@ -190,7 +190,7 @@ def _run(run: dict[str, Any]) -> Run:
     )
 
 
-def _commit(commit: dict[str, Any]) -> Commit:
+def _read_commit(commit: dict[str, Any]) -> Commit:
     # GitHub gives no account for an email address that it does not know. Git's own name is then all there is.
     is_by_a_bot = any(
         (commit[role] or {}).get("type") == "Bot"
