@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from pelican.contents import Article
+
 from news_sitemap.adapter import BadValue, file_url, read_bytes, site_root, title_text
 
 from .dates import month_first_separators
@@ -98,7 +100,7 @@ class Edition:
         current = locale.setlocale(locale.LC_TIME)
         locale.setlocale(locale.LC_TIME, self._locale)
         try:
-            return str(content.url or ""), str(content.save_as or "")
+            return _url_and_save_as(content)
         finally:
             locale.setlocale(locale.LC_TIME, current)
 
@@ -126,6 +128,15 @@ class Edition:
         """Whether Pelican itself made the output's robots.txt a link. It makes a new one when it must."""
         statics = self._statics.values() if self.settings["STATIC_CREATE_LINKS"] else ()
         return any(static and static.save_as == "robots.txt" for static in statics)
+
+
+def _url_and_save_as(content: Any) -> tuple[str, str]:
+    """Pelican gathers the values for its patterns afresh for each of the two, which is most of the cost."""
+    is_usual = type(content) is Article and content.status == "published" and content.in_default_lang
+    if not is_usual or hasattr(content, "override_url") or hasattr(content, "override_save_as"):
+        return str(content.url or ""), str(content.save_as or "")
+    values, settings = content.url_format, content.settings
+    return str(settings["ARTICLE_URL"]).format(**values), str(settings["ARTICLE_SAVE_AS"]).format(**values)
 
 
 def homes(editions: list[Edition]) -> dict[str, Edition]:

@@ -36,11 +36,8 @@ class FrontMatter:
         self._values: dict[str, object] = {}
         for layer in layers:
             for key, value in layer.items():
-                if isinstance(earlier := self._values.get(key := _fold(key)), list):
-                    value = earlier + as_list(value)
-                elif isinstance(earlier, Mapping) and isinstance(value, Mapping):
-                    value = {**earlier, **value}
-                self._values[key] = value
+                earlier = self._values.get(key := _fold(key))
+                self._values[key] = value if earlier is None else merged(earlier, value)
 
     def has(self, *keys: str) -> bool:
         """Most keys are absent from most articles, so one test for several of them saves time."""
@@ -90,6 +87,13 @@ class FrontMatter:
         mappings = (each for each in as_list(value) if isinstance(each, Mapping))
         with_values = [f"{name}:{as_text(given)}" for each in mappings for name, given in each.items()]
         return re.sub(r"(?i)\bno[-_ ](?=[a-z])", "no", ", ".join(self.texts(crawler) + with_values))
+
+
+def merged(earlier: object, later: object) -> object:
+    """The value of a key that is given twice, as in a folder's `.meta.yml` and in a source."""
+    if isinstance(earlier, list):
+        return earlier + as_list(later)
+    return {**earlier, **later} if isinstance(earlier, Mapping) and isinstance(later, Mapping) else later
 
 
 @lru_cache(maxsize=512)

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, date
+from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
 
@@ -13,6 +14,7 @@ from ..values.errors import BadValue
 from ..values.text import quoted
 
 DRAFT_POST = LeftOut(Verdict.DRAFT, "draft: true")
+_FIELD = re.compile(r"\{(\w+)\}")
 _DEFAULTS: dict[str, Any] = {
     "blog_dir": "blog",
     "post_dir": "{blog}/posts",
@@ -58,7 +60,9 @@ class Blog:
         may_wait = draft is None and self._options["draft_if_future_date"]
         return published(created, UTC).instant if may_wait and created else 0
 
-    def post_path(self, *, name: str, created: date, slug: str, title: str, categories: Sequence[str]) -> str:
+    def post_path(
+        self, *, name: str, created: date, slug: str | None, title: str, categories: Sequence[str]
+    ) -> str:
         """The blog builds a post as if its source had this path. `name` is its file's, less the extension."""
         options = self._options
         in_url = categories[: options["post_url_max_categories"]]
@@ -68,7 +72,7 @@ class Blog:
             categories="/".join(_slug(each, options["categories_slugify_separator"]) for each in in_url),
             date=_formatted(created, options["post_url_date_format"]) if "{date}" in pattern else "",
             file=name,
-            slug=slug or _slug(title, options["post_slugify_separator"]),
+            slug=_slug(title, options["post_slugify_separator"]) if slug is None else slug,
         )
         return self._in_blog(path)
 
@@ -90,7 +94,7 @@ class Blog:
 
 
 def _filled_in(pattern: str, **values: str) -> str:
-    return re.sub(r"\{(\w+)\}", lambda field: values.get(field[1], field[0]), pattern)
+    return _FIELD.sub(lambda field: values.get(field[1], field[0]), pattern)
 
 
 def _slug(title: str, separator: str) -> str:
@@ -99,11 +103,16 @@ def _slug(title: str, separator: str) -> str:
 
 
 def _formatted(created: date, pattern: str) -> str:
+    # `strftime` has no portable way to leave out a leading zero, so a mark shows where one may stand.
+    return created.strftime(_for_strftime(pattern)).replace("\t0", "").replace("\t", "")
+
+
+@lru_cache
+def _for_strftime(pattern: str) -> str:
     def field(found: re.Match[str]) -> str:
         written, letter = found[0], found[1]
         if not (directive := _DATE_FIELDS.get(written) or _DATE_NUMBERS.get(letter)):
-            return written.strip("'")
-        text = created.strftime(directive)
-        return text.removeprefix("0") if written == letter else text
+            return written.strip("'").replace("%", "%%")
+        return f"\t{directive}" if written == letter else directive
 
-    return re.sub(r"'[^']*'|([a-zA-Z])\1*", field, pattern)
+    return re.sub(r"'[^']*'|([a-zA-Z])\1*|%", field, pattern)

@@ -12,13 +12,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import category
 from urllib.parse import quote
 
-from ..adapter.front_matter import FrontMatter, as_date, as_text
+from ..adapter.front_matter import FrontMatter, as_date, as_text, merged
 from ..adapter.headers import Recovered, recover_front_matter
 from ..adapter.running import read_clock
 from ..built.folder import Folder
@@ -47,7 +47,6 @@ from .zensical_settings import Exclusions, Languages
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")  # Zensical builds only the first.
 # MkDocs also takes `key: value` lines at the very top of a file, with no `---` around them.
 _BARE_HEADER = r"(?: {0,3}[\w-]+:.*\n?(?:(?: {4}|\t).*\n?)*)+"
-_BLOG_KEYS = ("date", "draft", "title", "slug", "categories", "authors")
 _HOLDING_KEYS = (
     *("news_sitemap", "private", "sitemap", "draft", "password", "noindex", *CRAWLERS),
     *("tags", "tag", "categories", "category", "canonical", "canonical_url", "external_canonical"),
@@ -251,7 +250,7 @@ class ZensicalSource(MarkdownSource):
         self._body = body if self.days and self.days[0] >= site.first_day else None
         self.draft = site.exclusions.reason(self)
         if self._blog and not self.draft:
-            draft = self._for_blog.get("draft")
+            draft = self._for_blog("draft")
             if draft is True:
                 self.draft = DRAFT_POST
             elif (until := self._blog.holds_back_until(draft, self._created)) > time.time():
@@ -282,15 +281,15 @@ class ZensicalSource(MarkdownSource):
     def paths(self) -> Sequence[str]:
         return (self.source, self._path_without_language) if self.language else (self.source,)
 
-    @cached_property
-    def _for_blog(self) -> FrontMatter:
-        """The blog takes a key only in its exact spelling."""
-        layers = (*self._inherited.applied, self._own)
-        return FrontMatter(*({key: each[key] for key in _BLOG_KEYS if key in each} for each in layers))
+    def _for_blog(self, key: str) -> object:
+        """The blog takes a key only in its exact spelling, and even if its value is blank."""
+        return reduce(
+            merged, (layer[key] for layer in (*self._inherited.applied, self._own) if key in layer), None
+        )
 
     @cached_property
     def _created(self) -> date | None:
-        written = self._for_blog.get("date")
+        written = self._for_blog("date")
         with suppress(BadValue):
             return read_date(as_date(written.get("created") if isinstance(written, Mapping) else written))
         return None
@@ -300,20 +299,20 @@ class ZensicalSource(MarkdownSource):
         if not self._blog or not self._created:
             return self._site.page_for(self.source)
         name = _stem(self.source.rpartition("/")[2])
-        title, slug = self._for_blog.get("title"), self._for_blog.get("slug")
+        title, slug = self._for_blog("title"), self._for_blog("slug")
         if not is_scalar(title):
             title = re.sub("[-_]", " ", name) if self._heading is None else self._heading
         path = self._blog.post_path(
             name=name,
             created=self._created,
-            slug=str(slug) if is_scalar(slug) else "",
+            slug=str(slug) if is_scalar(slug) else None,
             title=str(title),
             categories=self._list_for_blog("categories"),
         )
         return self._site.page_for(path)
 
     def _list_for_blog(self, key: str) -> list[str]:
-        return list(dict.fromkeys(map(str, filter(is_scalar, as_list(self._for_blog.get(key))))))
+        return list(dict.fromkeys(map(str, filter(is_scalar, as_list(self._for_blog(key))))))
 
     @property
     def built_path(self) -> str:

@@ -85,7 +85,7 @@ def did_you_mean(word: object, choices: Iterable[str]) -> str:
 
 
 def is_scalar(value: object) -> bool:
-    return value is not None and not isinstance(value, _COLLECTIONS)
+    return isinstance(value, str) or (value is not None and not isinstance(value, _COLLECTIONS))
 
 
 def unquoted(value: object) -> str:

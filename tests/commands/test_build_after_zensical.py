@@ -261,7 +261,7 @@ def random_blog(site, chance):
     verdicts = {}
     for number in range(25):
         date, extra, title = chance.choice(DATES), chance.choice(list(EXTRAS)), chance.choice(TITLES)
-        naming = chance.choice(["", f"title: {title}", f"slug: {title.rstrip('?')}"])
+        naming = chance.choice(["", f"title: {title}", f"slug: {title.rstrip('?')}", "slug: ''"])
         categories = ", ".join(chance.sample(["Town Hall", "no", "Été", "10:30"], chance.randint(1, 3)))
         header = f"---\ndate: {date}\ncategories: [{categories}]\n{naming}\n{extra}\n---\n"
         body = chance.choice([f"# {title}\n\n", "", "Text.\n\n# Late\n\n"]) + f"Post{number}end"
