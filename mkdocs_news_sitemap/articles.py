@@ -17,7 +17,7 @@ from mkdocs.utils.meta import get_data
 from news_sitemap import Options, Verdict
 from news_sitemap.adapter import FrontMatter, LeftOut, Recovered, is_stamped_utc, recover_front_matter
 from news_sitemap.mkdocs_site.articles import EXCLUDED, MarkdownSource, Rendering, dates_in, link_translations
-from news_sitemap.mkdocs_site.blog import DRAFT_POST
+from news_sitemap.mkdocs_site.blog import DRAFT_POST, held_until
 
 from . import static_i18n
 from .edition import Edition, is_listing
@@ -49,31 +49,31 @@ class MkDocsArticle(MarkdownSource):
         super().__init__(file.src_uri, edition.site, options, is_post=is_post, has_blog=bool(edition.blogs))
         self.file, self._edition = file, edition
         self._page: Any = file.page
-        self.draft, held_until = self._why_unpublished()
+        self.draft, until = self._why_unpublished()
         self.language = static_i18n.language_of(file, in_main_site=edition.is_main)
         if static_i18n.is_fallback_copy(file):
             self.copy_in = edition.site.language or ""
         if self._page:
             # `--dirty` does not read the pages that have not changed.
             self._is_unread = self.keeps_its_markup = self._page.content is None and not self.draft
-            # If MkDocs lost the page's own date, an inherited one may stand in its place.
-            is_sure = is_post or self.draft or not (self._is_unread or self._inherits)
-            self.glance_at(FrontMatter(self._page.meta) if is_sure else self.front_matter)
-        if held_until:
-            self.schedule(held_until)
+            # If MkDocs lost the page's own date, there is none, or an inherited one stands in its place.
+            if is_post or self.draft or not (self._is_unread or self._inherits):
+                self.glance_at(FrontMatter(self._page.meta))
+            if not self.is_dated:
+                self.glance_at(self.front_matter)
+        if until:
+            self.schedule(until)
 
     def _why_unpublished(self) -> tuple[LeftOut | None, float]:
         """The reason, and the instant until which the blog holds it back, if it does."""
         blog = next((blog for blog in self._edition.blogs if blog.holds(self.source)), None)
         if blog and self.is_post:
             # `mkdocs serve` builds drafts too, so the file does not tell.
-            post = self._page.config
-            until = blog.holds_back_until(post["draft"], post.date.created)
-            # A post may fall due during the build, after the blog has held it back.
-            if until > self._edition.began:
-                return DRAFT_POST, until
-            if post["draft"] is True:
+            if (draft := self._page.config["draft"]) is True:
                 return DRAFT_POST, 0
+            until = held_until(self._page.config.date.created) if blog.schedules(draft) else 0
+            if until > self._edition.began:  # It may fall due during the build, after the blog held it.
+                return DRAFT_POST, until
         elif blog and static_i18n.is_managed(self.file):
             return LeftOut(Verdict.DRAFT, "Material's blog builds no posts beside static-i18n"), 0
         return EXCLUDED if self.file.inclusion.is_excluded() or not self._page else None, 0

@@ -37,8 +37,13 @@ class Edition:
 
     def keep_generated_sources(self) -> None:
         """Reads the sources that plugins made outside `docs_dir`, which they delete before we write."""
-        for file in self.files.documentation_pages():
-            if file.src_dir != self._docs_dir and file.abs_src_path and not is_listing(file.page):
+        for file in self.files:
+            if (
+                file.page
+                and file.src_dir != self._docs_dir
+                and file.abs_src_path
+                and not is_listing(file.page)
+            ):
                 self.generated_sources[file.src_uri] = self.source_text(file)
 
     def source_text(self, file: File) -> str:
@@ -53,8 +58,7 @@ class Edition:
     @cached_property
     def last_writers(self) -> dict[str, File]:
         """The source of each built page. If two sources have one destination, the last one is written."""
-        files = self.files.documentation_pages()
-        return {file.dest_uri: file for file in files if not file.inclusion.is_excluded()}
+        return {file.dest_uri: file for file in self.files if file.page and not file.inclusion.is_excluded()}
 
     def url_of(self, path: str) -> str:
         """The URL of a path that MkDocs has already encoded."""

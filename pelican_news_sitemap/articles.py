@@ -86,7 +86,7 @@ class PelicanArticle(FrontMatterCandidate):
         self._has_news_rule = is_in_text or not _NEWS_RULE_KEYS.isdisjoint(content.metadata)
 
     def may_ask_for_a_tag(self) -> bool:
-        return self._has_news_rule
+        return self._has_news_rule or super().may_ask_for_a_tag()
 
     def read_front_matter(self) -> FrontMatter:
         metadata = self.content.metadata

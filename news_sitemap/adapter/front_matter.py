@@ -36,8 +36,8 @@ class FrontMatter:
         self._values: dict[str, object] = {}
         for layer in layers:
             for key, value in layer.items():
-                earlier = self._values.get(key := _fold(key))
-                self._values[key] = value if earlier is None else merged(earlier, value)
+                key = _fold(key)
+                self._values[key] = merged(self._values[key], value) if key in self._values else value
 
     def has(self, *keys: str) -> bool:
         """Most keys are absent from most articles, so one test for several of them saves time."""
@@ -91,6 +91,8 @@ class FrontMatter:
 
 def merged(earlier: object, later: object) -> object:
     """The value of a key that is given twice, as in a folder's `.meta.yml` and in a source."""
+    if earlier is None:
+        return later
     if isinstance(earlier, list):
         return earlier + as_list(later)
     return {**earlier, **later} if isinstance(earlier, Mapping) and isinstance(later, Mapping) else later

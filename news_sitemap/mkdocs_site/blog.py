@@ -55,10 +55,9 @@ class Blog:
         """An author can write the page of a category or the like, but only in the blog's own folder."""
         return source.startswith(self.index.removesuffix("index.md"))
 
-    def holds_back_until(self, draft: object, created: date | None) -> float:
-        """Takes a post's `draft` and `date`, and gives 0 if it does not wait. No offset means UTC."""
-        may_wait = draft is None and self._options["draft_if_future_date"]
-        return published(created, UTC).instant if may_wait and created else 0
+    def schedules(self, draft: object) -> bool:
+        """Whether a post with this value for `draft` is held back until its date."""
+        return draft is None and bool(self._options["draft_if_future_date"])
 
     def post_path(
         self, *, name: str, created: date, slug: str | None, title: str, categories: Sequence[str]
@@ -91,6 +90,11 @@ class Blog:
 
     def _in_blog(self, path: str) -> str:
         return posixpath.normpath(posixpath.join(self._options["blog_dir"], path.strip("/") + ".md"))
+
+
+def held_until(created: date) -> float:
+    """When the blog publishes a scheduled post. It takes a time with no offset as UTC."""
+    return published(created, UTC).instant
 
 
 def _filled_in(pattern: str, **values: str) -> str:

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from functools import cached_property, reduce
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import category
@@ -39,7 +39,7 @@ from ..values.settings import ZensicalLoader, as_mapping, read_settings
 from ..values.text import as_list, decode_source, is_scalar, quoted, some_of
 from ..values.urls import same_page, site_root, without_index
 from .articles import MarkdownSource, Rendering, describe_site, link_translations, run_on_sources
-from .blog import DRAFT_POST, Blog
+from .blog import DRAFT_POST, Blog, held_until
 from .config import Config
 from .theme import content_and_title, opening_heading
 from .zensical_settings import Exclusions, Languages
@@ -239,11 +239,12 @@ def _what_holds_back(meta: dict[Any, Any]) -> dict[Any, Any]:
 
 class ZensicalSource(MarkdownSource):
     def __init__(self, source: str, file: str, inherited: _Inherited, site: ZensicalSite) -> None:
-        self._site, self._file, self._inherited, self._blog = site, file, inherited, site.blog_of(source)
+        self._site, self._file, self._blog = site, file, site.blog_of(source)
         self.language, self._path_without_language = site.languages.of(source)
         own_site = site.subsites.get(self.language or site.languages.main or "", site.site)
         super().__init__(source, own_site, site.options, is_post=bool(self._blog), has_blog=bool(site.blogs))
-        self._own, self._problem, body = self._read()
+        own, self._problem, body = self._read()
+        self._applied, self._dropped = [*inherited.applied, own], inherited.dropped
         self._heading = opening_heading(body)
         self.glance_at(self.front_matter)
         # An old source's text is not kept, because an archive has a great deal of it.
@@ -253,8 +254,8 @@ class ZensicalSource(MarkdownSource):
             draft = self._for_blog("draft")
             if draft is True:
                 self.draft = DRAFT_POST
-            elif (until := self._blog.holds_back_until(draft, self._created)) > time.time():
-                self.schedule(until)
+            elif self._blog.schedules(draft) and self._created and held_until(self._created) > time.time():
+                self.schedule(held_until(self._created))
 
     def _read(self) -> Recovered:
         try:
@@ -263,9 +264,7 @@ class ZensicalSource(MarkdownSource):
             raise NewsSitemapError(f"{self.source}: {error}") from None
 
     def read_front_matter(self) -> FrontMatter:
-        return FrontMatter(
-            *self._inherited.dropped, *self._inherited.applied, self._own, problem=self._problem
-        )
+        return FrontMatter(*self._dropped, *self._applied, problem=self._problem)
 
     def load(self) -> Article | LeftOut:
         # Zensical builds no post without a date, so here the date is in what we could not read.
@@ -283,9 +282,11 @@ class ZensicalSource(MarkdownSource):
 
     def _for_blog(self, key: str) -> object:
         """The blog takes a key only in its exact spelling, and even if its value is blank."""
-        return reduce(
-            merged, (layer[key] for layer in (*self._inherited.applied, self._own) if key in layer), None
-        )
+        value = None
+        for layer in self._applied:
+            if key in layer:
+                value = merged(value, layer[key])
+        return value
 
     @cached_property
     def _created(self) -> date | None:

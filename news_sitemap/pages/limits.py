@@ -35,6 +35,8 @@ def refuse_large(size: int) -> None:
 
 def refuse_complex(html: str) -> None:
     """Raises `BadValue` if the page has too many tags or attributes, or is nested too deeply."""
+    if len(html) < _MANY_TAGS:
+        return
     tags = html.count("<")
     if tags > MAX_TAGS:
         raise BadValue(f"the page has over {MAX_TAGS:,} tags; split it into several pages")

@@ -52,7 +52,8 @@ class PageFile:
 
     def rules(self) -> Page:
         """What the page tells a crawler. Most pages have no rule, and then nothing is parsed."""
-        return self.with_file(read_rules(self.own, self.url) or Page())
+        page = read_rules(self.own, self.url)
+        return self.with_file(page) if page else Page(file=self.path, has_our_tags=self.has_our_tags)
 
     def with_file(self, page: Page) -> Page:
         return page._replace(file=self.path, has_our_tags=self.has_our_tags)

@@ -18,7 +18,7 @@ from ..pages.robots import RobotsTxt, forbids_indexing, unavailable_after
 from ..values.dates import HOUR, BadDate, Published, Window, duration, lacks_offset, published, read_date
 from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import headline, publication_name
-from ..values.languages import chinese_code, is_bare_chinese, is_language, language_code
+from ..values.languages import CHINESE, chinese_code, is_bare_chinese, is_language, language_code
 from ..values.protocol import MAX_URL_LENGTH
 from ..values.urls import (
     absolute_url,
@@ -184,7 +184,7 @@ def news_entry(
         return LeftOut(Verdict.BAD_LANGUAGE, str(error), warns=True)
     site_name = article.site_name or context.site.name
     name = context.options.name_in(language, site_name)
-    if is_bare_chinese(language):
+    if code in CHINESE and is_bare_chinese(language):
         code = chinese_code(written, (context.options.language, context.site.language))
         name = context.options.name_in(code, name)
     if not name:

@@ -42,13 +42,6 @@ def pages_to_keep_out(candidates: Iterable[Candidate], keep_out: Filter | None) 
                 yield KeptOut(candidate.source, os.path.normpath(file), why, bool(candidate.draft))
 
 
-def may_be_kept_out(candidate: Candidate) -> bool:
-    """A cheap test, so that the archive's front matter need not be read unless `keep_out` has rules."""
-    return candidate.may_ask_for_a_tag() or bool(
-        candidate.original and candidate.original.may_ask_for_a_tag()
-    )
-
-
 def why_unwanted(candidate: Candidate, include: Filter | None, exclude: Filter | None) -> LeftOut | None:
     """Why the editors do not want it in the sitemap. This does not need the article to be loaded."""
     if candidate.news_sitemap:

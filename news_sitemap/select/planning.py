@@ -18,7 +18,7 @@ from ..values.errors import NewsSitemapError
 from ..values.text import as_list, quoted
 from ..values.urls import page_keys, site_root
 from .entries import Accepted, Context, age_of, next_change_of, plain_entry
-from .held_back import may_be_kept_out, pages_to_keep_out, why_unwanted
+from .held_back import pages_to_keep_out, why_unwanted
 from .markup import markup
 from .mistakes import about_the_rules, about_the_sitemap, mistyped_retractions, unused_values
 from .verdicts import Case, case_of
@@ -79,15 +79,20 @@ def plan(
 
 def _with_pages_kept_out(result: Plan, candidates: list[Candidate], window: Window) -> Plan:
     keep_out, first_day = filter_of(result.options.keep_out), window.first_day
-    if not keep_out:  # An adapter need not know whether a recent source has a rule, since asking is cheap.
-        candidates = [each for each in candidates if may_be_kept_out(each) or _may_be_recent(each, first_day)]
+    if not keep_out:
+        candidates = [each for each in candidates if _may_have_a_rule(each, first_day)]
     named = {each.source for each in result.judged if each.verdict is Verdict.BAD_FRONT_MATTER}
     warnings = [*result.warnings, *mistyped_retractions(candidates, named)]
     return result._replace(kept_out=list(pages_to_keep_out(candidates, keep_out)), warnings=warnings)
 
 
-def _may_be_recent(candidate: Candidate, first_day: date) -> bool:
-    return not candidate.draft and (not candidate.days or candidate.days[0] >= first_day)
+def _may_have_a_rule(candidate: Candidate, first_day: date) -> bool:
+    """A cheap test, so that the archive's front matter is read only for `keep_out`."""
+    if candidate.may_ask_for_a_tag() or (candidate.original and candidate.original.may_ask_for_a_tag()):
+        return True
+    # With the sitemap off, nothing is loaded, and an adapter may not know its rules until then.
+    is_recent = not candidate.days or candidate.days[0] >= first_day
+    return is_recent and candidate.loaded is None and not candidate.draft
 
 
 def _plan_sitemap(candidates: list[Candidate], other_pages: Sequence[Candidate], context: Context) -> Plan:

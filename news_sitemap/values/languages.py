@@ -40,6 +40,8 @@ def is_language(text: str) -> bool:
 
 def language_code(value: object) -> str:
     """The bare ISO 639 code, such as `pt` for `pt-BR`. Chinese is `zh-cn` or `zh-tw`, by its script."""
+    if isinstance(value, str) and value in TWO_LETTER:
+        return value
     tag = language_tag(value)
     if code := _code(tag):
         return code
