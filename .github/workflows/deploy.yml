@@ -28,6 +28,12 @@ jobs:
           ref: ${{ github.ref }}
           persist-credentials: false
           fetch-depth: 0 # Without the history, every date that comes from git would be the last commit's.
+      - name: Go back to this run's own commit, if a later one is held back from deployments
+        run: |
+          marks='\[(skip ci|ci skip|no ci|skip actions|actions skip)\]|^skip-checks: ?true'
+          if [ -n "$(git log --format=%H -i -E --grep "$marks" "$GITHUB_SHA..HEAD")" ]; then
+            git checkout --quiet --recurse-submodules "$GITHUB_SHA"
+          fi
       - uses: actions/setup-python@v7
         with:
           python-version: "3.13"

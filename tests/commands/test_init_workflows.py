@@ -248,6 +248,18 @@ def test_an_old_build_is_not_deployed_again_over_a_newer_one(tmp_path, newer_run
         assert github.run()["deploy"] == result
 
 
+@pytest.mark.parametrize(("message", "is_published"), [("Add it", True), ("Add it\n\n[Skip CI]", False)])
+def test_a_commit_that_is_pushed_while_the_build_waits(tmp_path, message, is_published):
+    def push():
+        commit(site, pages("html", {"merger": STORIES["fresh"]}))
+        git(site, "commit", "--quiet", "--amend", "--message", message)
+
+    with hosted(tmp_path, site := repository(tmp_path / "site", "plain")) as github:
+        github.before_job["build"] = push
+        assert github.run()["deploy"] == "success", github.log
+    assert (github.live / "merger.html").exists() == is_published
+
+
 def test_a_push_waits_only_for_a_build_or_a_deployment(tmp_path):
     deploy = workflow(repository(tmp_path, "plain"))
     groups = [deploy.get("concurrency"), *(job.get("concurrency") for job in deploy["jobs"].values())]
