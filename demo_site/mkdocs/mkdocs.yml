@@ -22,7 +22,7 @@ plugins:
   - tags
   - news-sitemap:
       timezone: Europe/Lisbon
-      exclude:
+      keep_out:
         tags: [Sponsored]
       images: true
       stylesheet: true

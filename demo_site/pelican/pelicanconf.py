@@ -8,7 +8,7 @@ PATH = "content"
 THEME = "theme"
 
 NEWS_SITEMAP = {
-    "exclude": {"tags": ["Sponsored"]},
+    "keep_out": {"tags": ["Sponsored"]},
     "images": True,
     "stylesheet": True,
     "structured_data": True,

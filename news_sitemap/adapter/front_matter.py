@@ -140,7 +140,10 @@ class ArticleFields(Pictures, total=False):
 
 
 class FrontMatterCandidate(Candidate):
-    """A subclass defines `read_front_matter`, and its `load` returns `self.describe(...)`."""
+    """A subclass defines `read_front_matter`, whose result is then `self.front_matter`.
+
+    Its `load` returns `self.describe(title_html=..., url=..., published=...)`, or `self.undated(detail)`.
+    """
 
     @abstractmethod
     def read_front_matter(self) -> FrontMatter:
@@ -252,9 +255,9 @@ def lead_image(
     url_of: Callable[[str], str | None],
     key: str | None = None,
 ) -> str | None:
-    """`url_of` gives the URL of a file below the content folder, if the generator published that file.
+    """The URL of the image that the front matter names. `key` is tried before the usual keys.
 
-    `key` is tried before the usual keys.
+    `url_of` gives the URL of a file below the content folder, if the generator published that file.
     """
     paths = _image_paths(candidate.front_matter, key)
     return next(filter(None, (_url_of(path, candidate, site_url, url_of) for path in paths)), None)

@@ -14,8 +14,10 @@ _FIX = "write `key: value` lines, indent with spaces, and put values that hold '
 
 
 class Recovered(NamedTuple):
+    """If there is a `problem`, `values` holds the keys that could still be read."""
+
     values: dict[Any, Any]
-    problem: str = ""  # If there is a problem, `values` holds the keys that could still be read.
+    problem: str = ""
     body: str = ""
 
 

@@ -34,49 +34,70 @@ class Verdict(StrEnum):
 
 
 class LeftOut(NamedTuple):
-    """A reason not to list an article."""
+    """A reason not to list an article, such as `LeftOut(Verdict.DRAFT, "it is hidden")`.
+
+    `detail` tells an editor what to change. Set `warns` only for a mistake, because a warning fails a
+    strict build.
+    """
 
     verdict: Verdict
-    detail: str  # It tells an editor what to change, as in "exclude.tags: Sponsored".
-    warns: bool = False  # True for a mistake. A warning fails a strict build, so routine reasons never warn.
+    detail: str
+    warns: bool = False
 
     def adding(self, clause: str) -> "LeftOut":
         return self._replace(detail=self.detail + clause)
 
 
 class Author(NamedTuple):
+    """`url` is the author's own page. It may be relative to the site's URL."""
+
     name: str
-    url: str | None = None  # The author's own page. It may be relative to the site's URL.
+    url: str | None = None
     is_organization: bool = False
 
 
 @dataclass(frozen=True)
 class Article:
-    """What is known of one article. docs/python.md describes each field for users."""
+    """What is known of one article. Only the first three fields are required.
 
-    url: str  # Absolute, or relative to the site's URL. The core encodes it.
-    title: str  # Plain text.
-    published: date | str  # A date, a datetime, or the text that the author wrote.
+    url, image: absolute, or relative to the site's URL. They need not be encoded.
+    title: plain text.
+    published, updated: a date, a datetime, or the text that the author wrote.
+    source: its path below the content folder, with slashes, for path rules and reports.
+    page: its built file, which is read for `noindex`, canonical links and redirects, and gets our tags.
+    news_sitemap: False leaves it out, and True overrides `include` and `exclude`.
+    robots, canonicals: what its front matter asks for. `robots` is like `[("googlebot-news", "noindex")]`.
+    left_out: reasons not to list it that only the generator knows.
+    not_news: why it is `filtered`, unless `include` or `news_sitemap` asks for it.
+    page_source: the other source that the page at its URL was built from, if there is one.
+    site_name, timezone: its own, if they differ from the site's.
+    authors, schema_type: for the markup. With no kind of Article as its type, the page gets no JSON-LD.
+    text_html: its own text, whose first picture serves if nothing names a lead image.
+    image_as_written: the author's spelling of `image`, for a note if there is no such file.
+    """
+
+    url: str
+    title: str
+    published: date | str
     language: str | None = None
     tags: Sequence[str] = ()
     categories: Sequence[str] = ()
     updated: date | str | None = None
     authors: Sequence[Author | str] = ()
-    image: str | None = None  # Absolute, or relative to the site's URL.
-    source: str = ""  # Its path below the content folder, with slashes. Reports and path rules use it.
-    # The built page's file, or a page already read. With None, the tests of the page are skipped.
-    page: str | os.PathLike[str] | Page | None = None
-    news_sitemap: bool | None = None  # False leaves it out. True overrides `include` and `exclude`.
-    robots: Sequence[tuple[str, str]] = ()  # The author's rules, such as ("googlebot-news", "noindex").
-    canonicals: Sequence[str] = ()  # The canonical URLs that the author named, as they were written.
-    left_out: Sequence[LeftOut] = ()  # Reasons not to list it that only the generator knows.
-    not_news: str = ""  # Why it is left out, unless `include` or `news_sitemap` asks for it.
-    page_source: str = ""  # The other source that the page at its URL was built from, if there is one.
-    site_name: str | None = None  # For a translation whose site has another name.
-    timezone: tzinfo | None = None  # For an article whose zone is not the site's.
-    schema_type: str | None = "NewsArticle"  # With None, or no kind of Article, its page gets no JSON-LD.
-    text_html: str = ""  # The story's own text. Its first picture serves if nothing names a lead image.
-    image_as_written: str = ""  # The author's own spelling of `image`, for a note if there is no such file.
+    image: str | None = None
+    source: str = ""
+    page: str | os.PathLike[str] | Page | None = None  # An adapter that has read the page passes the `Page`.
+    news_sitemap: bool | None = None
+    robots: Sequence[tuple[str, str]] = ()
+    canonicals: Sequence[str] = ()
+    left_out: Sequence[LeftOut] = ()
+    not_news: str = ""
+    page_source: str = ""
+    site_name: str | None = None
+    timezone: tzinfo | None = None
+    schema_type: str | None = "NewsArticle"
+    text_html: str = ""
+    image_as_written: str = ""
 
     @property
     def file(self) -> str:
@@ -86,22 +107,29 @@ class Article:
 
 @dataclass(frozen=True)
 class Site:
-    """The site that the articles belong to. An option wins over the field of the same meaning."""
+    """The site that the articles belong to. An option wins over the field of the same meaning.
+
+    timezone: the zone of dates that have no offset.
+    folder: the built site, with its robots.txt and its home page.
+    content_folder: the name of the folder that holds the sources, such as "content", for messages.
+    public_url: where the site will be, while `url` is a preview's address.
+    links_robots_txt: the generator itself links the output's robots.txt to its source, so we may replace it.
+    earlier_robots_txt: that file before the generator replaced it, so our other sitemaps keep their lines.
+    nothing_scheduled: no story waits for its date, apart from those among the articles. The sitemap can then
+        say how long it stays right, which `refresh` and `up-to-date` need.
+    setting_names: what messages call each setting, as in {"url": "SITEURL"}. An empty name means none.
+    """
 
     url: str
     name: str = ""
     language: str | None = None
-    timezone: tzinfo | None = None  # The zone of dates that have no offset.
-    folder: str | os.PathLike[str] | None = None  # The built site, with its robots.txt and its home page.
-    content_folder: str = ""  # The name of the folder that holds the sources, such as "content".
-    public_url: str | None = None  # Where the site will be, while `url` is a preview's address.
-    links_robots_txt: bool = False  # The generator itself links the output's robots.txt to its source.
-    # The output's robots.txt before the generator replaced it. Our other sitemaps get their lines back.
+    timezone: tzinfo | None = None
+    folder: str | os.PathLike[str] | None = None
+    content_folder: str = ""
+    public_url: str | None = None
+    links_robots_txt: bool = False
     earlier_robots_txt: bytes = b""
-    # No story waits for its date, apart from those among the articles. The sitemap can then say how long it
-    # stays right, which `news-sitemap up-to-date` needs.
     nothing_scheduled: bool = False
-    # What messages call each setting, as in {"url": "SITEURL"}. An empty name means that there is none.
     setting_names: Mapping[str, str] = field(default_factory=dict)
 
     def setting_name(self, key: str) -> str:
@@ -112,18 +140,25 @@ class Candidate(ABC):
     """A source that may hold an article. A subclass sets `source` and `days`, and defines `load`.
 
     There is one candidate for every source of a site, so making one must be cheap.
+
+    source: its path below the content folder, with slashes.
+    days: each day that it could be dated, or a later day. If these are all past, it is not loaded. Leave
+        this empty if the day is not known without loading.
+    draft: why the generator does not publish it.
+    is_scheduled, held_until: it is a draft only until its date, or until this instant if that is later.
+    copy_in: for an untranslated copy, the language of the site that holds the copy.
+    original: for a translation, its source in the site's main language.
+    keeps_its_markup: its page was not built again, so `load` cannot tell all that the page shows.
     """
 
-    source: str  # Its path below the content folder, with slashes.
-    # Each day that it could be dated, or a later day. If these are all past, it is not loaded.
-    # Leave this empty if the day is not known without loading.
+    source: str
     days: tuple[date, ...] = ()
-    draft: LeftOut | None = None  # Why the generator does not publish it.
-    is_scheduled: bool = False  # It is a draft only until its date.
-    held_until: float = 0  # When the generator will publish it, if that may be later than its date.
-    copy_in: str = ""  # For an untranslated copy, the language of the site that holds the copy.
-    original: "Candidate | None" = None  # For a translation, its source in the site's main language.
-    keeps_its_markup: bool = False  # Its page was not built again, so `load` cannot tell all that it shows.
+    draft: LeftOut | None = None
+    is_scheduled: bool = False
+    held_until: float = 0
+    copy_in: str = ""
+    original: "Candidate | None" = None
+    keeps_its_markup: bool = False
     loaded: Article | LeftOut | None = None  # The result of `load`, once the core has asked for it.
 
     @abstractmethod
@@ -137,7 +172,7 @@ class Candidate(ABC):
         return self.loaded
 
     def may_ask_for_a_tag(self) -> bool:
-        """Whether it may have a `googlebot-news` rule. Override this, so that an old article is asked."""
+        """Whether it may have a `googlebot-news` rule. Override this, or an old page gets no tag."""
         return isinstance(self.loaded, Article) and bool(self.loaded.robots)
 
     @property

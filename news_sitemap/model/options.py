@@ -178,7 +178,10 @@ def parse_options(given: Mapping[Any, object], interface: str = "") -> tuple[Opt
 
 
 def require_options(given: object, interface: str = "", where: str = "options") -> Options:
-    """As `parse_options`, but raises `NewsSitemapError`. `where` is the name of the user's setting."""
+    """The options in a user's mapping. Raises `NewsSitemapError`, which names every problem.
+
+    Leave `interface` out, unless it is "pelican", "mkdocs" or "build". `where` is the setting's name.
+    """
     if not isinstance(given, Mapping):
         raise NewsSitemapError(f"{where} must be a mapping of options, not {quoted(given)}")
     options, problems = parse_options(given, interface)

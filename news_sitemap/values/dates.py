@@ -10,6 +10,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import NamedTuple
 from unicodedata import normalize
+from zoneinfo import ZoneInfo
 
 from .errors import BadValue
 from .text import clean, quoted, unquoted
@@ -107,8 +108,6 @@ def _read_with_zone(written: str, site_zone: tzinfo | None) -> datetime:
     text = normalize("NFKC", written).translate(_TYPOGRAPHY)
     zone: tzinfo | None = None
     if iana := re.fullmatch(_IANA_ZONE, text):
-        from zoneinfo import ZoneInfo
-
         text, zone = iana[1], ZoneInfo(iana[2])
     elif offset := re.search(_NAMED_OFFSET, text):
         size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))

@@ -2,6 +2,7 @@
 
 import os
 import re
+import tomllib
 from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
@@ -99,8 +100,6 @@ def refuse_large_yaml(data: bytes | str) -> None:
 
 
 def _read_toml(data: bytes) -> object:
-    import tomllib
-
     try:
         return tomllib.loads(data.decode("utf-8-sig"))
     except UnicodeError:

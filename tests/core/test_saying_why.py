@@ -30,8 +30,8 @@ def test_recent_published_stories_that_are_left_out_are_named(tmp_path):
         "leaked": "draft",
     }
     assert [line[:9] for line in outcome.log.splitlines() if "already public" in line] == [
-        "public.md",
         "leaked.md",
+        "public.md",
     ]
     assert outcome.log.count("wrong.md") == 1
 

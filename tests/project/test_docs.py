@@ -74,7 +74,8 @@ def shown_in_readme(start):
 
 
 def test_the_readme_shows_real_output(tmp_path):
-    site = Pelican(tmp_path, exclude={"tags": ["Sponsored"]})
+    site = Pelican(tmp_path, keep_out={"tags": ["Sponsored"]})
+    put(tmp_path / "theme/templates/article.html", "<head></head>")
     site.story("bridge", "2026-03-10 10:00", "Harbour bridge reopens")
     site.story("regatta", "2026-03-10 18:00")
     site.story("lighthouse", "2026-03-02 12:00")

@@ -38,4 +38,4 @@ def test_the_demos_deployment(tmp_path):
             f"{site}/images/bridge.svg",
         )
         assert f"{site}/news-sitemap.xml" in github.engines.sitemaps
-    assert (tmp_path / "summary.md").read_text().count("exclude.tags: Sponsored") == 2
+    assert (tmp_path / "summary.md").read_text().count(r"keep\_out.tags: Sponsored") == 2
