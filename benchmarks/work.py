@@ -145,7 +145,7 @@ def markup(root, count):
 def markup_memory(root, count, structured_data):
     """Gives the peak of a whole build, which counts what a C library allocates, as a traced run does not."""
     inputs.pelican_site(root, count, options={"structured_data": structured_data}, PLUGINS=["news_sitemap"])
-    build = whole_process((" 40 listed", sys.executable, "-m", "pelican", "-s", root / "pelicanconf.py"))
+    build = whole_process((" 40 listed", sys.executable, "-m", "pelican"), cwd=root)
     traced = probed("pelican", root, [ON_PELICAN], " 40 listed").traced
     return build._replace(traced=traced)
 
