@@ -79,12 +79,18 @@ class MkDocsArticle(MarkdownSource):
         return EXCLUDED if self.file.inclusion.is_excluded() or not self._page else None, 0
 
     @property
-    def text(self) -> str:
+    def unencrypted_text(self) -> str:
         return str(self._page.markdown or "")
 
     @property
     def page_files(self) -> Sequence[str]:
         return [self.file.abs_dest_path] if self._page_owner is self.file else []
+
+    @property
+    def listing_files(self) -> Sequence[str]:
+        blogs = (blog for blog in self._edition.blogs if blog.holds(self.source))
+        indexes = (self._edition.files.src_uris.get(blog.index) for blog in blogs)
+        return [index.abs_dest_path for index in indexes if index]
 
     @property
     def _page_owner(self) -> File:
@@ -96,8 +102,9 @@ class MkDocsArticle(MarkdownSource):
         return static_i18n.source_paths(self.file)
 
     def read_front_matter(self) -> FrontMatter:
-        if not self._page:
-            return FrontMatter({})
+        if not self._page:  # It is not built, but a translation may follow what it says.
+            own, lost = self._in_source
+            return FrontMatter(own, lost.values if lost else {})
         if self._is_unread:
             return self._as_written(with_hooks=True)
         lost = self._lost or Recovered({})

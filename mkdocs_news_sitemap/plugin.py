@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from datetime import timedelta
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -24,6 +23,7 @@ from news_sitemap import NewsSitemapError, Options
 from news_sitemap.adapter import parse_options, printable, read_clock, site_root
 from news_sitemap.mkdocs_site.articles import run_on_sources
 from news_sitemap.pages.our_tags import MARK
+from news_sitemap.values.dates import Window
 
 from . import static_i18n
 from .articles import candidates
@@ -86,8 +86,7 @@ class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
 
 def _rebuild_needed_pages(edition: Edition, options: Options) -> None:
     """`--dirty` skips a page that is newer than its source, so this gives each needed page an old time."""
-    # The window is two days at most, and a story's own zone may add another.
-    first_day = (read_clock() - timedelta(days=3)).date()
+    first_day = Window(read_clock().timestamp(), options.max_age_hours).first_day
     for source in chain(*candidates([edition], options)):
         page = Path(source.file.abs_dest_path)
         is_recent = source.is_dated and (not source.days or max(source.days) >= first_day)

@@ -1,10 +1,10 @@
 """Translates Pelican's articles into the core's candidates."""
 
-import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -17,7 +17,6 @@ from .edition import Edition, homes
 from .sources import Header, source_body
 
 _NEWS_RULE_KEYS = frozenset(("googlebot-news", "googlebot_news", "googlebot news", "googlebotnews"))
-_OPENS_WITH_PROSE = re.compile(r"<p>(?![\w-]+:)")
 _SCHEDULED = LeftOut(Verdict.DRAFT, "scheduled: WITH_FUTURE_DATES holds it until its date")
 
 
@@ -36,21 +35,28 @@ def candidates(editions: list[Edition], options: Options) -> tuple[list[Candidat
     for article in articles if home_of else ():
         if home_of[article.content.source_path] is not article.edition:
             article.copy_in = article.edition.language
-    _link_translations([*articles, *pages])
+    _link_translations(articles, editions[0].settings["ARTICLE_TRANSLATION_ID"])
+    _link_translations(pages, editions[0].settings["PAGE_TRANSLATION_ID"])
     skipped = {(each.generator.path, source) for each in editions for source in each.skipped()}
     return [*articles, *(SkippedSource(folder, source) for folder, source in sorted(skipped))], pages
 
 
-def _link_translations(sources: Sequence["PelicanArticle"]) -> None:
-    """Only the main site's links count, because a subsite gives its own language to a source with none."""
-    originals: dict[str, Candidate] = {}
+def _link_translations(sources: Sequence["PelicanArticle"], setting: str | Iterable[str] | None) -> None:
+    """Links the sources that agree in the attributes which the setting names, as Pelican does.
+
+    Pelican keeps drafts apart. Here they count, because a story that is retracted may also be unpublished.
+    """
+    if not setting or all(each.content.in_default_lang and each.edition.is_main for each in sources):
+        return
+    identity = attrgetter(*([setting] if isinstance(setting, str) else setting))
+    # Only the main site tells which is the original, because a subsite gives its language to one with none.
+    own = [each for each in sources if each.edition.is_main and each.edition.is_own_language(each.content)]
+    own.sort(key=lambda each: not each.draft)  # Of a draft and a published story, the published one counts.
+    originals = {str(identity(each.content)): each for each in own}
+    own_files = {each.content.source_path for each in own}
     for source in sources:
-        content, edition = source.content, source.edition
-        if getattr(content, "translations", None) and edition.is_main and edition.is_own_language(content):
-            translations = (each for each in content.translations if not edition.is_own_language(each))
-            originals |= {each.source_path: source for each in translations}
-    for source in sources if originals else ():
-        source.original = originals.get(source.content.source_path)
+        if source.content.source_path not in own_files:
+            source.translation_of = originals.get(str(identity(source.content)))
 
 
 def _why_unpublished(content: Any, edition: Edition) -> LeftOut:
@@ -82,7 +88,8 @@ class PelicanArticle(FrontMatterCandidate):
             self.days = dates.possible_days(content.metadata.get("date"), edition.today, options.date_format)
         # Where Pelican's reader stops part of the way, the rest of the header opens the text.
         text = content._content or ""
-        is_in_text = not _OPENS_WITH_PROSE.match(text) and "googlebot" in text[:2048].lower()
+        # Most texts fail the first test, which is much quicker than putting them in lower case.
+        is_in_text = ("oogle" in text or "OOGLE" in text) and "googlebot" in text.lower()
         self._has_news_rule = is_in_text or not _NEWS_RULE_KEYS.isdisjoint(content.metadata)
 
     def may_ask_for_a_tag(self) -> bool:
@@ -138,7 +145,7 @@ class PelicanArticle(FrontMatterCandidate):
         return f"give it Status: draft, and {settings}"
 
     @property
-    def text(self) -> str:
+    def unencrypted_text(self) -> str:
         return source_body(self.content.source_path)
 
     @property

@@ -166,20 +166,20 @@ class FrontMatterCandidate(Candidate):
         return self.front_matter.flag("news_sitemap")
 
     @property
-    def opt_out(self) -> str:
+    def opt_out_words(self) -> str:
         """`private` is pelican-sitemap's key, and `sitemap` is that of several other plugins."""
         if self.front_matter.has("private", "sitemap"):
             if self.front_matter.flag("private"):
                 return "private: true"
             if self.front_matter.flag("sitemap") is False:
                 return "sitemap: false"
-        return super().opt_out
+        return super().opt_out_words
 
     @property
     def news_rules(self) -> str:
-        # An adapter may pass rules of its own to `describe`.
-        is_described = isinstance(self.loaded, Article) and self.loaded.robots
-        return super().news_rules if is_described else self.front_matter.rules("googlebot-news")
+        # An adapter may pass rules of its own to `describe`, and then only loading shows them.
+        own = self.front_matter.rules("googlebot-news")
+        return own or (super().news_rules if self.may_ask_for_a_tag() else "")
 
     def undated(self, detail: str) -> LeftOut:
         """The verdict of a source that has no date. A draft needs none yet, so it is just a draft."""

@@ -6,8 +6,8 @@ from datetime import datetime
 from itertools import chain, islice
 from pathlib import Path
 
-from .. import NewsSitemapError, Site
-from ..adapter import Report, read_clock, run
+from .. import Article, NewsSitemapError, Site
+from ..adapter import LeftOut, Report, Verdict, read_clock, run
 from ..pages.files import HOME
 from ..pages.metadata import Stated
 from ..values.dates import HOUR
@@ -40,20 +40,19 @@ def write_for_built_site(site: BuiltSite, folder: Path, nothing_scheduled: bool)
     if unstated := list(_unstated(site, newest)):
         raise NewsSitemapError("\n".join([*site.warnings, *unstated]))
     now = read_clock()
-    is_one_scheduled = any(age < 0 for _, age in _dead_links(site, now))
     described = Site(
         site.url,
         language=site.home.language or None,  # It tells the script of a page that says only `zh`.
         folder=folder,
         content_folder=folder.resolve().name,
-        nothing_scheduled=nothing_scheduled and not is_one_scheduled,
+        nothing_scheduled=nothing_scheduled,
         setting_names=_SETTING_NAMES,
     )
     not_news = NotNews(site, now.timestamp())
     candidates = {page: PageCandidate(page, site, not_news) for page in site.files.pages if page != HOME}
     listed = Listed(site, candidates, described, now)
     articles = [listed.article(source) or candidate for source, candidate in candidates.items()]
-    notes, warnings = run(articles, described, site.options)
+    notes, warnings = run([*articles, *_scheduled(site, now)], described, site.options)
     found = _found(site, listed, next(site.dated_pages(listed.sources), newest))
     return Report(
         [found, *_fresh_dead_links(site, now), *_stale_sitemaps(listed, not_news), *notes],
@@ -61,16 +60,20 @@ def write_for_built_site(site: BuiltSite, folder: Path, nothing_scheduled: bool)
     )
 
 
-def _dead_links(site: BuiltSite, now: datetime) -> Iterator[tuple[str, float]]:
-    """Each dated link in a feed that leads to no page of the site, with its age in seconds."""
-    for entry in site.feeds.dead:
-        if entry.any_date:
-            yield entry.item.links[0], now.timestamp() - instant(entry.any_date)
+def _scheduled(site: BuiltSite, now: datetime) -> Iterator[Article]:
+    """A feed may already list a story whose page is held back until its date."""
+    no_page = [LeftOut(Verdict.NO_PAGE, "a feed lists it, but it has no page")]
+    ahead = {each.item.links[0]: each.any_date for each in site.feeds.dead}
+    for link, when in ahead.items():
+        if when and instant(when) > now.timestamp():
+            yield Article(link, "", when, source=link, left_out=no_page)
 
 
 def _fresh_dead_links(site: BuiltSite, now: datetime) -> Iterator[str]:
     """The page of a dead link may be there under another address, and then nothing else would name it."""
-    fresh = [quoted(link) for link, age in _dead_links(site, now) if age <= site.options.max_age_hours * HOUR]
+    dated = ((each.item.links[0], instant(each.any_date)) for each in site.feeds.dead if each.any_date)
+    window = site.options.max_age_hours * HOUR
+    fresh = [quoted(link) for link, when in dated if 0 <= now.timestamp() - when <= window]
     if links := some_of(list(dict.fromkeys(fresh)), _MAX_LISTED):
         yield f"fresh links in feeds lead to no HTML page, or to a part of one: {links}"
 
@@ -131,7 +134,7 @@ def _unstated(site: BuiltSite, newest: DatedPage) -> Iterator[str]:
 def _found(site: BuiltSite, listed: Listed, newest: DatedPage) -> str:
     """Each value that no flag gave. The name and the language are those of the newest article."""
     language = site.language(newest)
-    name = Stated() if site.options.name_in(language.text, "") else listed.name(language.text)
+    name = Stated() if site.options.name_in(language.text, "") else listed.name(newest)
     values = [
         ("the address", site.url, site.address.where),
         ("the name", quoted(publication_name(name.text)), name.where),

@@ -10,7 +10,7 @@ from ..adapter import LeftOut, Verdict
 from ..pages.metadata import Stated
 from ..values.dates import Window
 from ..values.headlines import cuts, publication_name
-from ..values.languages import is_language, language_code
+from ..values.languages import chinese_code, is_bare_chinese, is_language, language_code
 from ..values.text import letters
 from .candidate import PageCandidate
 from .site import BuiltSite, DatedPage
@@ -26,30 +26,40 @@ class Listed:
     ) -> None:
         """`candidates` are by their sources."""
         self._site = site
-        self._articles = _would_be_listed(site, candidates, described, now)
-        self._originals = {source: other for source in self._articles if (other := self._original(source))}
-        self.sources = [source for source in self._articles if source not in self._originals]  # Newest first.
-        newest = _articles(candidates, site.newest_first[:_NEWEST])
-        news = [each.source for each in newest if not each.left_out and not each.not_news]
+        self._articles, expired = _would_be_listed(site, candidates, described, now)
+        self._copied_from = {
+            source: other for source in self._articles if (other := self._page_it_copies(source))
+        }
+        self.sources = [
+            source for source in self._articles if source not in self._copied_from
+        ]  # Newest first.
+        news = [source for source in site.newest_first[:_NEWEST] if source in expired]
         by_language = defaultdict(list)
-        for page in site.dated_pages(dict.fromkeys(self.sources + news)):
-            if page.source not in self._originals:
-                by_language[_code(site.language(page).text)].append(page)
+        for page in site.dated_pages(self.sources + news):
+            by_language[self._language_of(page)].append(page)
         self._names = {language: _one_name(site, language, pages) for language, pages in by_language.items()}
 
-    def name(self, language: str) -> Stated:
-        """The name that all the articles in this language get."""
-        return self._names.get(_code(language)) or self._site.name(Stated())
+    def name(self, page: DatedPage) -> Stated:
+        """The name that all the articles in this page's language get."""
+        return self._names.get(self._language_of(page)) or self._site.name(Stated())
+
+    def _language_of(self, page: DatedPage) -> str:
+        """The code that its entry gets."""
+        site, language = self._site, self._site.language(page).text
+        if is_bare_chinese(language):
+            return chinese_code(page.facts.headline, (site.options.language, site.home.language))
+        return _code(language)
 
     def article(self, source: str) -> Article | None:
         """The article as the sitemap should have it, or None if the page would not be listed anyway."""
         if not (article := self._articles.get(source)):
             return None
-        if original := self._originals.get(source):
-            return replace(article, left_out=[LeftOut(Verdict.DUPLICATE, f"a copy of {original}")])
-        return replace(article, site_name=self.name(article.language or "").text)
+        if other := self._copied_from.get(source):
+            return replace(article, left_out=[LeftOut(Verdict.DUPLICATE, f"a copy of {other}")])
+        [page] = self._site.dated_pages([source])
+        return replace(article, site_name=self.name(page).text)
 
-    def _original(self, source: str) -> str | None:
+    def _page_it_copies(self, source: str) -> str | None:
         """A site may keep an old copy of itself in a folder, so that `old/news/a/` repeats `news/a/`."""
         steps, own = source.split("/"), self._articles[source]
         for start in reversed(range(1, len(steps))):
@@ -60,14 +70,19 @@ class Listed:
 
 def _would_be_listed(
     site: BuiltSite, candidates: Mapping[str, PageCandidate], described: Site, now: datetime
-) -> dict[str, Article]:
-    """Asks the core about the recent pages, so that a page which is left out has no say about the others."""
+) -> tuple[dict[str, Article], set[str | None]]:
+    """The listed articles, and the sources among the newest that are left out only for their age.
+
+    This asks the core, so that a page which is left out has no say about the others.
+    """
     first_day = Window(now.timestamp(), site.options.max_age_hours).first_day
     recent = [source for source in site.newest_first if (site.day(source) or first_day) >= first_day]
-    options = replace(site.options, keep_expired="never", images=False)
-    trial = plan(_articles(candidates, recent), replace(described, name="Any name"), options, now=now)
+    articles = list(_articles(candidates, dict.fromkeys(recent + site.newest_first[:_NEWEST])))
+    options = replace(site.options, keep_expired="always", images=False)
+    trial = plan(articles, replace(described, name="Any name"), options, now=now)
     listed = {each.source for each in trial.verdicts if each.verdict is Verdict.LISTED}
-    return {each.source: each for each in _articles(candidates, recent) if each.source in listed}
+    expired = {site.source_at(entry.loc) for entry in trial.entries if not entry.news}
+    return {each.source: each for each in articles if each.source in listed}, expired
 
 
 def _articles(candidates: Mapping[str, PageCandidate], sources: Iterable[str]) -> Iterator[Article]:

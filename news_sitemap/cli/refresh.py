@@ -84,7 +84,7 @@ def refresh(
     if not branch:
         raise NewsSitemapError("The environment lacks GITHUB_REF_NAME. Fix: give --branch.")
     now, root = read_clock().timestamp(), site_url or github.pages_url()
-    sitemaps = [read_live_sitemap(client, file_url(root, path), with_stories=True) for path in paths]
+    sitemaps = [read_live_sitemap(client, file_url(root, path), with_entries=True) for path in paths]
 
     # In most hours nothing is due, so the long lists are read only if the decision can depend on them.
     situation = Situation(now, same_commit, every, sitemaps)
@@ -120,7 +120,7 @@ def up_to_date(sitemap_url: str) -> None:
     from ..net.client import Client
 
     now = read_clock().timestamp()
-    sitemap = read_live_sitemap(Client(), sitemap_url, with_stories=False)
+    sitemap = read_live_sitemap(Client(), sitemap_url, with_entries=False)
     is_due = not sitemap.is_up_to_date(now)
     say(f"{'A' if is_due else 'No'} build is due: {sitemap.described(now)}.")
     sys.exit(int(is_due))

@@ -191,7 +191,7 @@ def link_translations(sources: Sequence[MarkdownSource], main_language: str | No
     originals = {each.paths[-1]: each for each in own}
     for source in sources:
         if source.language not in (None, main_language):
-            source.original = originals.get(source.paths[-1])
+            source.translation_of = originals.get(source.paths[-1])
 
 
 def describe_site(

@@ -20,10 +20,10 @@ from urllib.parse import quote
 
 from ..adapter.front_matter import FrontMatter, as_date, as_text, merged
 from ..adapter.headers import Recovered, recover_front_matter
-from ..adapter.running import read_clock
+from ..adapter.running import no_address, read_clock
 from ..built.folder import Folder
 from ..model.article import Article, LeftOut, Verdict
-from ..model.filters import Rules
+from ..model.filters import Rules, filter_of
 from ..model.options import Options, require_options
 from ..output.report import Report
 from ..output.tags import write_tags
@@ -36,7 +36,7 @@ from ..values.dates import Window, read_date
 from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import title_text
 from ..values.settings import ZensicalLoader, as_mapping, read_settings
-from ..values.text import as_list, decode_source, is_scalar, quoted, some_of
+from ..values.text import as_list, decode_source, is_scalar, some_of
 from ..values.urls import same_page, site_root, without_index
 from .articles import MarkdownSource, Rendering, describe_site, link_translations, run_on_sources
 from .blog import DRAFT_POST, Blog, held_until
@@ -48,8 +48,8 @@ _MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")  # Zensical builds o
 # MkDocs also takes `key: value` lines at the very top of a file, with no `---` around them.
 _BARE_HEADER = r"(?: {0,3}[\w-]+:.*\n?(?:(?: {4}|\t).*\n?)*)+"
 _HOLDING_KEYS = (
-    *("news_sitemap", "private", "sitemap", "draft", "password", "noindex", *CRAWLERS),
-    *("tags", "tag", "categories", "category", "canonical", "canonical_url", "external_canonical"),
+    *("news_sitemap", "private", "sitemap", "draft", "password", "level", "use_secret", "noindex", *CRAWLERS),
+    *("canonical", "canonical_url", "external_canonical"),
 )
 _NOT_ENCRYPTED = (
     "Zensical does not run the encryptcontent plugin, so it encrypts nothing, and anybody can read each page "
@@ -88,10 +88,9 @@ def write_from_sources(config: Config, folder: Path, site_url: str | None, optio
     site = ZensicalSite(config, folder, site_url or config.site_url, options)
     if options.enabled and not site.url:
         tags = plan(site.sources, site.site, replace(options, enabled=False), now=read_clock())
-        problem = f"site_url is {quoted(site.site.url)}" if site.site.url else "site_url is not set"
         fix = "set it to the site's full address, like https://news.example/, or give --site-url"
         warnings = [*tags.warnings, *write_tags(folder, tags.kept_out, ())]
-        raise NewsSitemapError("\n".join([*warnings, f"{config.file}: {problem}; {fix}"]))
+        raise NewsSitemapError("\n".join([*warnings, f"{config.file}: {no_address(site.site, fix)}"]))
     indexes = {blog.index for blog in site.blogs}
     sources = [each for each in site.sources if each.paths[-1] not in indexes]
     listings = [each for each in site.sources if each.paths[-1] in indexes]
@@ -160,9 +159,10 @@ class ZensicalSite:
         except OSError as error:
             problem = f"cannot read {folder} ({error.strerror})"
             raise NewsSitemapError(f"{problem}; check it, and docs_dir in {self.config.file}") from None
+        dropped = _read_meta(folder, self._dropped_meta_files)
         inherited = _Inherited(
             [*inherited.applied, *_read_meta(folder, self._meta_files)],
-            [*inherited.dropped, *map(_what_holds_back, _read_meta(folder, self._dropped_meta_files))],
+            [*inherited.dropped, *(_what_holds_back(each, self.options) for each in dropped)],
         )
         if "index.md" in files:
             files.pop("README.md", None)  # Both would be the folder's own page.
@@ -227,13 +227,17 @@ def _read_meta(folder: Path, names: set[str]) -> list[dict[Any, Any]]:
     return [read_settings(file, loader=ZensicalLoader) for file in files if file.is_file()]
 
 
-def _what_holds_back(meta: dict[Any, Any]) -> dict[Any, Any]:
+def _what_holds_back(meta: dict[Any, Any], options: Options) -> dict[Any, Any]:
     front_matter = FrontMatter(meta)
     kept = {key: front_matter.get(key) for key in _HOLDING_KEYS if front_matter.has(key)}
     if front_matter.flag("news_sitemap"):
         del kept["news_sitemap"]
     if says_index(front_matter.rules("googlebot-news")):
         del kept["googlebot-news"]
+    filters = list(filter(None, map(filter_of, (options.exclude, options.keep_out))))
+    for kind, singular in (("tags", "tag"), ("categories", "category")):
+        terms = front_matter.terms(kind, singular)
+        kept[kind] = [term for term in terms if any(each.names(kind, term) for each in filters)]
     return kept
 
 
@@ -249,7 +253,7 @@ class ZensicalSource(MarkdownSource):
         self.glance_at(self.front_matter)
         # An old source's text is not kept, because an archive has a great deal of it.
         self._body = body if self.days and self.days[0] >= site.first_day else None
-        self.draft = site.exclusions.reason(self)
+        self.draft = site.exclusions.reason(source)
         if self._blog and not self.draft:
             draft = self._for_blog("draft")
             if draft is True:
@@ -273,7 +277,7 @@ class ZensicalSource(MarkdownSource):
         return super().load()
 
     @property
-    def text(self) -> str:
+    def unencrypted_text(self) -> str:
         return self._read().body if self._body is None else self._body
 
     @property
@@ -350,7 +354,7 @@ class ZensicalSource(MarkdownSource):
         if may_be_listing and document.tree.css_first(".md-post--excerpt"):
             return LeftOut(Verdict.UNDATED, "it is a listing of the blog")
         rules = file.with_file(document.page())
-        content, title = content_and_title(document, self.text)
+        content, title = content_and_title(document, self.unencrypted_text)
         return Rendering(url, rules, content, title, self._heading is not None, left_out=left_out)
 
     def _protection(self) -> list[LeftOut]:

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from ..adapter.front_matter import as_language
-from ..model.article import Candidate, LeftOut, Verdict
+from ..model.article import LeftOut, Verdict
 from ..model.filters import Filter, Rules
 from ..values.errors import BadValue
 from ..values.settings import as_mapping
@@ -15,6 +15,9 @@ from .articles import EXCLUDED
 from .config import Config
 
 _HIDDEN = (".*", "/templates/")  # These are excluded, unless a `!` line in `exclude_docs` lets them in.
+_NOT_MARKDOWN = LeftOut(
+    Verdict.NO_PAGE, "Zensical builds only files that end in .md, and publishes this one as it is; rename it"
+)
 _MAX_GLOBS = 1000  # That is how many one pattern's braces may stand for.
 
 
@@ -43,14 +46,12 @@ class Exclusions:
     def by_plugin(self, path: str) -> bool:
         return any(pattern.match(path) for pattern in self._patterns)
 
-    def reason(self, source: Candidate) -> LeftOut | None:
-        if any(each.match_path(source) for each in self._filters):
+    def reason(self, source: str) -> LeftOut | None:
+        if any(each.match_sources([source]) for each in self._filters):
             return EXCLUDED
-        if self.by_plugin(source.source):
+        if self.by_plugin(source):
             return LeftOut(Verdict.DRAFT, "the exclude plugin leaves it out")
-        if not source.source.endswith(".md"):
-            return LeftOut(Verdict.NO_PAGE, "Zensical builds only files that end in .md; rename it")
-        return None
+        return None if source.endswith(".md") else _NOT_MARKDOWN
 
 
 def _plain_globs(glob: str) -> list[str]:

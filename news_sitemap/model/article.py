@@ -147,7 +147,7 @@ class Candidate(ABC):
     draft: why the generator does not publish it.
     is_scheduled, held_until: it is a draft only until its date, or until this instant if that is later.
     copy_in: for an untranslated copy, the language of the site that holds the copy.
-    original: for a translation, its source in the site's main language.
+    translation_of: for a translation, its source in the site's main language.
     keeps_its_markup: its page was not built again, so `load` cannot tell all that the page shows.
     """
 
@@ -157,7 +157,7 @@ class Candidate(ABC):
     is_scheduled: bool = False
     held_until: float = 0
     copy_in: str = ""
-    original: "Candidate | None" = None
+    translation_of: "Candidate | None" = None
     keeps_its_markup: bool = False
     loaded: Article | LeftOut | None = None  # The result of `load`, once the core has asked for it.
 
@@ -186,9 +186,14 @@ class Candidate(ABC):
         return ""
 
     @property
-    def text(self) -> str:
+    def unencrypted_text(self) -> str:
         """What the author wrote below the front matter, before any plugin could encrypt it."""
         return self.article.text_html if isinstance(self.article, Article) else ""
+
+    @property
+    def listing_files(self) -> Sequence[str]:
+        """The other pages that may show its text, such as the index of its blog."""
+        return ()
 
     # The rules that hold an article back read the properties below, at times for the whole archive.
     # Override them if they can be had more cheaply than by loading.
@@ -216,7 +221,7 @@ class Candidate(ABC):
         return self.article.news_sitemap if isinstance(self.article, Article) else None
 
     @property
-    def opt_out(self) -> str:
+    def opt_out_words(self) -> str:
         """The words with which its author leaves it out of the sitemap, if there are any."""
         return "news_sitemap: false" if self.news_sitemap is False else ""
 

@@ -48,7 +48,11 @@ def checked_rules(value: object) -> Rules | None:
     problems = [f"{quoted(key)} is not one of {kinds}{did_you_mean(key, RULES)}" for key in unknown]
     by_kind: dict[str, tuple[str, ...]] = {}
     for kind in RULES:
-        items = as_list(value.get(kind))
+        items = as_list(given := value.get(kind))
+        if (
+            isinstance(given, str) and "," in given
+        ):  # `Arts, Culture` could be one rule or two, so it is both.
+            items += filter(None, map(str.strip, given.split(",")))
         if all(is_scalar(item) and not isinstance(item, bool) and str(item).strip() for item in items):
             by_kind[kind] = tuple(str(item).strip() for item in items)
         else:
@@ -83,11 +87,17 @@ class Filter:
         return self.match_path(candidate) or self.match_term(candidate)
 
     def match_path(self, candidate: Candidate) -> FilterRule | None:
-        if self._of_sources and (rule := _match_path(self._of_sources, self._rules.paths, candidate.paths)):
+        rule = self.match_sources(candidate.paths)
+        if rule or not self._of_pages:
             return rule
-        if not self._of_pages:
-            return None
         return _match_path(self._of_pages, self._rules.built_paths, [candidate.built_path, *candidate.paths])
+
+    def match_sources(self, paths: Sequence[str]) -> FilterRule | None:
+        return _match_path(self._of_sources, self._rules.paths, paths) if self._of_sources else None
+
+    def names(self, kind: str, term: str) -> bool:
+        """Whether a rule of this kind matches a tag or a category."""
+        return bool(_first_to_match(getattr(self._rules, kind), term))
 
     def match_term(self, candidate: Candidate) -> FilterRule | None:
         """Tags and categories are read only if a rule needs them."""

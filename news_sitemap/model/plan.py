@@ -35,7 +35,8 @@ class Loudness(IntEnum):
     """How a build reports a verdict, unless `explain` gives every verdict a line."""
 
     COUNT = auto()
-    LINE = auto()  # An editor may be looking for this story in the sitemap.
+    ROUTINE = auto()  # It gets a line if there is room, because it is scheduled or was left out on purpose.
+    SURPRISE = auto()  # It gets a line first, because an editor may be looking for it in the sitemap.
     WARNING = auto()
 
 

@@ -32,21 +32,13 @@ def verdict_lines(plan: Plan, *, explain: bool) -> list[str]:
     """With `explain`, one line for every article. Without it, the recent stories that were left out."""
     if explain:
         return [_line(each) for each in plan.verdicts]
-    missing = [each for each in plan.judged if each.loudness is Loudness.LINE]
+    missing = [each for each in plan.judged if Loudness.COUNT < each.loudness < Loudness.WARNING]
     # A long queue of scheduled stories, or of advertisements, must not crowd out a surprise.
-    missing.sort(key=lambda each: (_is_routine(each), not each.waits))
+    missing.sort(key=lambda each: (-each.loudness, not each.waits))
     lines = [_line(each) for each in missing[:MAX_LEFT_OUT_LINES]]
     if (more := len(missing) - len(lines)) > 0:
         lines.append(f"and {more} more; set NEWS_SITEMAP_EXPLAIN=1 to see them all")
     return lines
-
-
-def _is_routine(explanation: Explanation) -> bool:
-    """Whether it is scheduled, or was left out on purpose. Any other draft with a line is public."""
-    if explanation.verdict is Verdict.DRAFT:
-        return explanation.waits
-    is_by_a_rule = explanation.verdict is Verdict.NOINDEX and "keep_out." in explanation.detail
-    return is_by_a_rule or explanation.verdict in (Verdict.FUTURE, Verdict.OPTED_OUT, Verdict.FILTERED)
 
 
 def _line(explanation: Explanation) -> str:

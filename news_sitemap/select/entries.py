@@ -132,7 +132,9 @@ def _eligibility(
     if not (url := _url_of(article, context)):
         return LeftOut(Verdict.NO_PAGE, "it has no web address")
     if why := why_kept_out(candidate, context.keep_out):
-        return LeftOut(Verdict.NOINDEX, why)  # `write` gives its page the tag, or warns that it cannot.
+        # `write` gives its page the tag, or warns that it cannot.
+        no_tag = "" if candidate.page_files else ", but it has no known page to give the tag to"
+        return LeftOut(Verdict.NOINDEX, why + no_tag)
     try:
         page = _read_page(article, url, context, file)
     except BadValue as error:

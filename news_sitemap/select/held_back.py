@@ -29,7 +29,7 @@ def why_kept_out(candidate: Candidate, keep_out: Filter | None) -> str:
             return ""
     if keep_out and (rule := keep_out.match(candidate)):
         return f"keep_out.{rule}"
-    if (original := candidate.original) and (why := why_kept_out(original, keep_out)):
+    if (original := candidate.translation_of) and (why := why_kept_out(original, keep_out)):
         return _following(original, why)
     return ""
 
@@ -46,10 +46,14 @@ def why_unwanted(candidate: Candidate, include: Filter | None, exclude: Filter |
     """Why the editors do not want it in the sitemap. This does not need the article to be loaded."""
     if candidate.news_sitemap:
         return None
-    original = candidate.original if candidate.original and not candidate.original.news_sitemap else None
-    if words := candidate.opt_out:
+    original = (
+        candidate.translation_of
+        if candidate.translation_of and not candidate.translation_of.news_sitemap
+        else None
+    )
+    if words := candidate.opt_out_words:
         return LeftOut(Verdict.OPTED_OUT, words)
-    if original and (words := original.opt_out):
+    if original and (words := original.opt_out_words):
         return LeftOut(Verdict.OPTED_OUT, _following(original, words))
     if exclude and (rule := exclude.match(candidate)):
         return LeftOut(Verdict.FILTERED, f"exclude.{rule}")
@@ -65,23 +69,37 @@ def _following(original: Candidate, why: str) -> str:
     return f"it translates {original.source}, which has {why}"
 
 
+def has_password(article: Article) -> bool:
+    return any(reason.verdict is Verdict.PROTECTED for reason in article.left_out)
+
+
 def is_public(candidate: Candidate, article: Article) -> bool:
     """Whether anybody can read the story in its built page, whatever its front matter asks for."""
-    if any(reason.verdict is Verdict.PROTECTED for reason in article.left_out):
-        return _shows_its_text(candidate, article)
+    if has_password(article):
+        return _shows_its_text(article.file, candidate, article)
     return os.path.isfile(article.file) if article.file else bool(article.page)
 
 
-def _shows_its_text(candidate: Candidate, article: Article) -> bool:
+def leak_of(candidate: Candidate, article: Article) -> str:
+    """How anybody can read a story that has a password, or an empty string."""
+    if is_public(candidate, article):
+        return "its page is not encrypted, so anybody can read it"
+    listing = next(
+        (file for file in candidate.listing_files if _shows_its_text(file, candidate, article)), ""
+    )
+    return listing and f"its text is not encrypted in {listing}, so anybody can read it; shorten its excerpt"
+
+
+def _shows_its_text(file: str, candidate: Candidate, article: Article) -> bool:
     """Any plugin may have encrypted the page, so this looks for the story's words, and not for a mark.
 
     A theme shows a few of the same words by chance, so half of the story's pairs of words must be there.
     """
     try:
-        tree = Document(read_bytes(article.file), "").tree
+        tree = Document(read_bytes(file), "").tree
     except BadValue:
         return False
-    lines = re.sub(_UNSHOWN, " ", candidate.text).splitlines()
+    lines = re.sub(_UNSHOWN, " ", candidate.unencrypted_text).splitlines()
     written = set().union(*map(_phrases, lines)) - _phrases(article.title)
     words = _words(tree.text(separator=" "))
     shown = written & {*pairwise(words), *zip(words)}

@@ -48,8 +48,8 @@ class LeadImages:
 
         The oldest stories show this best, because they stay the same from one build to the next.
         """
-        stories = (each for each in self._candidates if each.days and not each.draft and not each.copy_in)
-        articles = (each.article for each in sorted(stories, key=lambda each: (min(each.days), each.source)))
+        dated = (each for each in self._candidates if each.days and not each.draft and not each.copy_in)
+        articles = (each.article for each in sorted(dated, key=lambda each: (min(each.days), each.source)))
         oldest = islice((each for each in articles if isinstance(each, Article) and each.file), 3)
         counts = Counter(url for each in oldest for url in self._images_in(each.file, each.url))
         at_home = self._images_in(f"{self._site.folder}/index.html", "") if self._site.folder else set()

@@ -96,10 +96,20 @@ def _nearly_matched(
     """Each listed article that the rule just misses, with the rule that its author probably meant."""
     if meant := _in_another_place(rule, content_folder):
         yield from ((article, meant) for article in filter(_one_rule(meant).match, listed))
-    for article in listed if rule.kind in _OTHER_KIND else ():
+    for article in listed:
+        yield from ((article, meant) for meant in _in_another_spelling(rule, article))
+
+
+def _in_another_spelling(rule: FilterRule, article: Candidate) -> Iterator[FilterRule]:
+    """Its tags or categories that are one slip from the rule, or its path in another letter case."""
+    if rule.kind in _OTHER_KIND:
         for kind in (rule.kind, _OTHER_KIND[rule.kind]):
             slips = (term for term in terms_of(article, kind) if is_one_slip_from(rule.text, term))
-            yield from ((article, FilterRule(kind, term)) for term in slips)
+            yield from (FilterRule(kind, term) for term in slips)
+    elif (name := rule.text.strip("./*")) and (found := re.search(re.escape(name), article.source, re.I)):
+        meant = FilterRule("paths", rule.text.replace(name, found[0]))
+        if _one_rule(meant).match(article):
+            yield meant
 
 
 def _in_another_place(rule: FilterRule, content_folder: str) -> FilterRule | None:

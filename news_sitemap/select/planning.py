@@ -88,7 +88,8 @@ def _with_pages_kept_out(result: Plan, candidates: list[Candidate], window: Wind
 
 def _may_have_a_rule(candidate: Candidate, first_day: date) -> bool:
     """A cheap test, so that the archive's front matter is read only for `keep_out`."""
-    if candidate.may_ask_for_a_tag() or (candidate.original and candidate.original.may_ask_for_a_tag()):
+    original = candidate.translation_of
+    if candidate.may_ask_for_a_tag() or (original and (original.draft or original.may_ask_for_a_tag())):
         return True
     # With the sitemap off, nothing is loaded, and an adapter may not know its rules until then.
     is_recent = not candidate.days or candidate.days[0] >= first_day

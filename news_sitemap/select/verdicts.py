@@ -6,7 +6,7 @@ from ..model.article import Article, Candidate, LeftOut, Verdict
 from ..model.plan import KEPT_AS_PLAIN_URL, Explanation, Loudness
 from ..values.dates import published
 from .entries import Accepted, Age, Context, age_of, news_entry, open_page, outside_window
-from .held_back import is_public
+from .held_back import has_password, is_public, leak_of, why_kept_out
 
 
 class Case(NamedTuple):
@@ -49,7 +49,7 @@ def case_of(candidate: Candidate, context: Context) -> Case:
         return _not_in_window(candidate, reason, age, context)
     if is_public(candidate, article):
         reason = reason.adding("; its page is already public")
-    return Case(candidate, reason, age, Loudness.LINE, waits=True)
+    return Case(candidate, reason, age, Loudness.ROUTINE, waits=True)
 
 
 def _unpublished(candidate: Candidate, reason: LeftOut, context: Context) -> Case:
@@ -57,14 +57,16 @@ def _unpublished(candidate: Candidate, reason: LeftOut, context: Context) -> Cas
     if not candidate.is_scheduled and not any(day >= context.window.first_day for day in candidate.days):
         return Case(candidate, reason)
     # A scheduled story is named, because a mistyped year would hold it back unnoticed.
-    waits = candidate.is_scheduled or reason.warns
-    is_named, age = waits or reason.verdict is not Verdict.DRAFT, Age()
+    loudness, age = Loudness.ROUTINE if candidate.is_scheduled else Loudness.COUNT, Age()
+    if reason.verdict is not Verdict.DRAFT:
+        loudness = Loudness.SURPRISE
     if isinstance(article := candidate.article, Article):
         age = age_of(article, context)
         is_preview = bool(context.site.public_url)  # A preview shows drafts on purpose.
         if not age.has_expired and not is_preview and (exposure := _exposure(candidate, article)):
-            reason, is_named = reason.adding(exposure), is_named or bool(candidate.how_to_hold_back)
-    return Case(candidate, reason, age, _loudness(warns=reason.warns, is_named=is_named), waits)
+            reason = reason.adding(exposure)
+            loudness = Loudness.SURPRISE if candidate.how_to_hold_back else loudness
+    return Case(candidate, reason, age, _or_warning(reason, loudness), candidate.is_scheduled or reason.warns)
 
 
 def _not_in_window(candidate: Candidate, reason: LeftOut, age: Age, context: Context) -> Case:
@@ -73,7 +75,7 @@ def _not_in_window(candidate: Candidate, reason: LeftOut, age: Age, context: Con
     fresh = [clause for value, clause in dates if not outside_window(published(value, context.zone), context)]
     if fresh:
         reason = reason.adding(f"; {fresh[0]}")
-    return Case(candidate, reason, age, _loudness(warns=reason.warns, is_named=bool(fresh)))
+    return Case(candidate, reason, age, _or_warning(reason, Loudness.SURPRISE if fresh else Loudness.COUNT))
 
 
 def _in_window(candidate: Candidate, article: Article, age: Age, context: Context) -> Case:
@@ -81,19 +83,31 @@ def _in_window(candidate: Candidate, article: Article, age: Age, context: Contex
     file = open_page(article, context) if context.options.images else None
     if isinstance(result := news_entry(candidate, article, age, context, file), Accepted):
         return Case(candidate, result, age)
-    if age.bad_date:
-        # An old story with an unclear date may have other faults too, but they need nobody's attention.
-        could_be_fresh, has_no_page = age.bad_date.warns, result.verdict is Verdict.NO_PAGE
-        loudness = _loudness(warns=result.warns, is_named=has_no_page) if could_be_fresh else Loudness.COUNT
-        return Case(candidate, result, age, loudness)
-    is_named = True
-    if result.verdict is Verdict.DRAFT:
+    has_no_page = result.verdict is Verdict.NO_PAGE
+    if not age.bad_date:
+        result, loudness = _as_it_turned_out(result, candidate, article, context)
+        return Case(candidate, result, age, _or_warning(result, loudness), waits=has_no_page)
+    if not age.bad_date.warns:  # It is old in every reading, so its faults need nobody's attention.
+        return Case(candidate, result, age)
+    return Case(
+        candidate, result, age, _or_warning(result, Loudness.SURPRISE if has_no_page else Loudness.COUNT)
+    )
+
+
+def _as_it_turned_out(
+    reason: LeftOut, candidate: Candidate, article: Article, context: Context
+) -> tuple[LeftOut, Loudness]:
+    """Adds what the built site shows of a fresh story that was meant to be hidden from readers."""
+    if reason.verdict is Verdict.DRAFT:
         exposure = _exposure(candidate, article)
-        result, is_named = result.adding(exposure), bool(exposure)
-    elif result.verdict is Verdict.PROTECTED and result in article.left_out and is_public(candidate, article):
-        result = result.adding(", but its page is not encrypted, so anybody can read it")
-    loudness = _loudness(warns=result.warns, is_named=is_named)
-    return Case(candidate, result, age, loudness, waits=result.verdict is Verdict.NO_PAGE)
+        return reason.adding(exposure), Loudness.SURPRISE if exposure else Loudness.COUNT
+    if has_password(article) and (leak := leak_of(candidate, article)):
+        also = "" if reason.verdict is Verdict.PROTECTED else "; it has a password"
+        return reason.adding(f"{also}, but {leak}"), Loudness.SURPRISE
+    is_meant = reason.verdict in (Verdict.OPTED_OUT, Verdict.FILTERED) or why_kept_out(
+        candidate, context.keep_out
+    )
+    return reason, Loudness.ROUTINE if is_meant else Loudness.SURPRISE
 
 
 def _exposure(candidate: Candidate, article: Article) -> str:
@@ -104,7 +118,5 @@ def _exposure(candidate: Candidate, article: Article) -> str:
     return f"; its page is already public at {article.url}{fix}"
 
 
-def _loudness(*, warns: bool, is_named: bool) -> Loudness:
-    if warns:
-        return Loudness.WARNING
-    return Loudness.LINE if is_named else Loudness.COUNT
+def _or_warning(reason: LeftOut, loudness: Loudness) -> Loudness:
+    return Loudness.WARNING if reason.warns else loudness

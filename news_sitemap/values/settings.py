@@ -27,17 +27,14 @@ class ZensicalLoader(SafeLoader):  # type: ignore[misc]
 
 
 for _tag, _pattern, _first_characters in (
-    ("null", "~|null|", ["~", "n", ""]),
-    ("bool", "true|false", "tf"),
-    ("merge", "<<", "<"),
-    ("float", r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?", "+-.0123456789"),
+    ("tag:yaml.org,2002:null", "~|null|", ["~", "n", ""]),
+    ("tag:yaml.org,2002:bool", "true|false", "tf"),
+    ("tag:yaml.org,2002:merge", "<<", "<"),
+    ("number", r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?", "+-.0123456789"),
 ):
-    _whole = re.compile(rf"(?:{_pattern})\Z")
-    ZensicalLoader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", _whole, _first_characters)
+    ZensicalLoader.add_implicit_resolver(_tag, re.compile(rf"(?:{_pattern})\Z"), _first_characters)
 # Zensical shows a number in its shortest form, so a post with `title: 1.50` is at `15/`.
-ZensicalLoader.add_constructor(
-    "tag:yaml.org,2002:float", lambda _, node: f"{Decimal(node.value).normalize():f}"
-)
+ZensicalLoader.add_constructor("number", lambda _, node: f"{Decimal(node.value).normalize():f}")
 
 
 def read_settings(

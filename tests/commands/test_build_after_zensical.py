@@ -72,6 +72,16 @@ def test_a_meta_plugin_in_a_group_only_holds_stories_back(tmp_path, generator):
 
 
 @after_a_build
+def test_a_meta_plugin_in_a_group_lets_no_story_in(tmp_path, generator):
+    site = generator(tmp_path, include={"tags": ["News"]}, keep_out={"tags": ["Ad"]})
+    site.plugins[0] = {"group": {"enabled": True, "plugins": ["meta", "encryptcontent"]}}
+    for folder, meta in {"a": "tags: [News]", "b": "tags: [Ad]", "c": "level: members"}.items():
+        site.add(f"posts/{folder}/.meta.yml", meta)
+        post(site, f"{folder}/{folder}.md", "x: !!float .inf" if folder == "a" else "tags: [News]")
+    assert site.build().verdicts == {"a": "filtered", "b": "noindex", "c": "protected"}
+
+
+@after_a_build
 def test_a_blog_in_a_group_builds_no_posts(tmp_path, generator):
     site = generator(tmp_path)
     site.plugins = [{"group": {"enabled": True, "plugins": site.plugins}}]

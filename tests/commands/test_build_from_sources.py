@@ -330,7 +330,7 @@ GOOD = f"site_name: G\nsite_url: {URL}\nplugins: [news-sitemap]\n"
         ({"zensical.toml": "[project]\n[plugins.news-sitemap]"}, "must be [project.plugins.news-sitemap]"),
         ({"zensical.toml": "[[project.plugins.news-sitemap]]"}, "in [single brackets]"),
         ({"zensical.toml": "a = " + "[" * 5000}, "zensical.toml is n"),
-        ({"mkdocs.yml": "site_name: G\nplugins: [news-sitemap]"}, "mkdocs.yml: site_url is not set"),
+        ({"mkdocs.yml": "site_name: G\nplugins: [news-sitemap]"}, "because site_url is not set"),
         ({"mkdocs.yml": GOOD + "site_dir: gone"}, "gone does not exist"),
         ({"mkdocs.yml": GOOD + "docs_dir: [a]"}, "mkdocs.yml: docs_dir is"),
         ({"mkdocs.yml": GOOD + "docs_dir: gone"}, "docs_dir in mkdocs.yml"),

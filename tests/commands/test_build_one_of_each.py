@@ -233,3 +233,21 @@ def test_check_says_where_the_subpath_came_from(tmp_path):
 def test_checks_advice_on_markup_names_every_generator_that_has_the_option(tmp_path):
     [first, *_] = findings(on_a_subpath(tmp_path, URL, URL + "a/"), "--pages")
     assert "On Pelican, MkDocs and Zensical, the option structured_data" in first["message"]
+
+
+def test_an_old_page_that_is_excluded_has_no_say_in_the_name(tmp_path):
+    files = {"a.html": named("Gazette"), "ads/b.html": named("Sponsor", date=OLD)} | home("Welcome home")
+    assert build_site(tmp_path, files, "--exclude-path", "ads/").field("name") == {"a.html": "Gazette"}
+
+
+def test_a_bare_zh_shares_the_name_of_the_sites_script(tmp_path):
+    files = {"a.html": named("Town", language="zh"), "b.html": named("Sport", language="zh-TW")}
+    built = build_site(tmp_path, files | home("Gazette", "zh-TW"))
+    assert {(entry["name"], entry["language"]) for entry in built.entries} == {("Gazette", "zh-tw")}
+
+
+def test_a_feeds_story_that_is_dated_ahead_and_has_no_page_yet(tmp_path):
+    files = {"a.html": named("Gazette", date=OLD), "feed.xml": rss(("a.html", OLD), ("b.html", "2026-06-17"))}
+    built = build_site(tmp_path, files, "--nothing-scheduled")
+    assert (built.verdicts["b"], "no change due" in built.log) == ("future", False)
+    assert "up to date until" not in built.sitemap.read_text()

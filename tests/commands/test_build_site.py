@@ -196,7 +196,7 @@ def test_a_feed_can_show_that_a_story_is_scheduled(tmp_path, date, is_settled):
     built = with_no_flags(
         tmp_path, STORY_PAGE | {"feed.xml": rss("/a/", ("/b/", date))}, "--nothing-scheduled"
     )
-    assert ("up to date until" in built.sitemap.read_text()) == ("'/b/'" not in built.log) == is_settled
+    assert ("up to date until" in built.sitemap.read_text()) == ("/b/: future" not in built.log) == is_settled
 
 
 @pytest.mark.parametrize("link", ["/gone/", "/b/#more", "/no-extension"])

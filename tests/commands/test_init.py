@@ -440,3 +440,9 @@ def test_an_installed_clone_gives_its_origin(tmp_path, monkeypatch, origin, addr
 @pytest.mark.parametrize("url", ["https://secret@code.example/n", "ssh://me:secret@code.example/n"])
 def test_a_requirement_with_a_password_is_refused_and_not_repeated(tmp_path, url):
     assert "secret" not in refusal(tmp_path, MKDOCS, "--requirement", f"news-sitemap @ git+{url}")
+
+
+@pytest.mark.parametrize(("ignored", "is_said"), [(".github/*", True), ("site/", False)])
+def test_workflows_that_git_would_ignore(tmp_path, ignored, is_said):
+    commit(tmp_path, {"mkdocs.yml": "site_name: G", ".gitignore": ignored})
+    assert ("git add --force" in init(tmp_path).log) == is_said

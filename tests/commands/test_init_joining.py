@@ -63,6 +63,7 @@ def started(folder):
     others_ignored=on("{push: {branches-ignore: [gh-pages]}}"),
     optional_input=on("{push: , workflow_dispatch: {inputs: {a: {required: false}}}}"),
     event_in_no_condition=step(DEPLOYS + " -m '${{ github.event.head_commit.id }} by ${{ github.actor }}'"),
+    only_for_this_branch=step(DEPLOYS + "\n        if: github.ref_name == 'main'"),
     release_of_an_action=step("- uses: actions/deploy-pages@release/v5"),
     only_in_comments=PUBLISHING + "# schedule: mike ${{ secrets.CHAT }} github.event_name\n",
 )
@@ -90,6 +91,7 @@ def test_it_joins_a_workflow_that_plainly_publishes(tmp_path, text):
     event_name=step(DEPLOYS + "\n        if: github.event_name == 'push'"),
     event_name_in_a_script=step("- run: test $GITHUB_EVENT_NAME = push && mkdocs gh-deploy"),
     only_for_a_tag=step(DEPLOYS + "\n        if: startsWith(github.ref, 'refs/tags/')"),
+    only_for_another_branch=step(DEPLOYS + "\n        if: github.ref == 'refs/heads/release'"),
     kind_of_ref=step(DEPLOYS + "\n        if: github.ref_type == 'branch'"),
     commit_message=step(DEPLOYS + "\n        if: contains(github.event.head_commit.message, 'deploy')"),
     actor_of_a_job=PUBLISHING.replace("    steps:", "    if: github.triggering_actor == 'ana'\n    steps:"),

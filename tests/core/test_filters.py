@@ -65,3 +65,14 @@ def test_keep_out_loads_no_old_story_that_it_does_not_match(tmp_path):
     archive = [Story(f"s{number}", LONG_AGO, tags=[f"t{number}"]) for number in range(5)]
     publish(tmp_path, Story("a"), *archive, keep_out={"tags": ["t3"]})
     assert [story.source for story in archive if story.loaded] == ["s3.md"]
+
+
+def test_rules_that_are_typed_as_text_with_commas(tmp_path):
+    stories = [Story("a", tags=["Ads"]), Story("b", category="Arts, Culture"), Story("jobs/c"), Story("d")]
+    rules = {"tags": "Sponsored, Ads", "categories": "Arts, Culture", "paths": "x/,jobs/"}
+    assert publish(tmp_path, *stories, exclude=rules).locs == ["d/"]
+
+
+def test_a_path_in_another_letter_case(tmp_path):
+    warnings = publish(tmp_path, Story("Partners/a"), keep_out={"paths": ["/partners/"]}).warnings
+    assert "give keep_out the path '/Partners/' instead" in warnings

@@ -10,7 +10,7 @@ import pytest
 from helpers import URL, entries, put, snapshot
 
 from news_sitemap import Article, NewsSitemapError, Options, Report, Site, Verdict, plan, write
-from news_sitemap.adapter import Candidate, require_options
+from news_sitemap.adapter import Candidate, FrontMatter, FrontMatterCandidate, require_options
 from news_sitemap.adapter.front_matter import ArticleFields
 from news_sitemap.output.sitemap import up_to_date_until
 
@@ -272,3 +272,30 @@ def test_the_script_of_a_bare_zh(language, site_language, title, code):
         [story(language=language, title=title)], Site(URL, "", site_language), options, now=NOW
     ).entries
     assert (entry.news.language, entry.news.name) == (code, code)
+
+
+def test_an_old_candidate_may_pass_its_rule_to_describe(tmp_path):
+    class Post(FrontMatterCandidate):
+        def __init__(self):
+            self.source, self.days = "a.txt", (date(2020, 1, 1),)
+            self.text, self.original = "An adapter's own attributes", "a.rst"
+
+        def may_ask_for_a_tag(self):
+            return True
+
+        def read_front_matter(self):
+            return FrontMatter({})
+
+        def load(self):
+            rules, page = [("googlebot-news", "noindex")], put(tmp_path / "a.html", PAGE)
+            return self.describe(
+                title_html="A", url="a.html", published=self.days[0], robots=rules, page=page
+            )
+
+    write(plan([story(url="b/"), Post()], Site(URL, "Gazette", "en", folder=tmp_path), now=NOW))
+    assert "googlebot-news" in (tmp_path / "a.html").read_text()
+
+
+def test_an_article_with_no_page_is_not_said_to_have_the_tag():
+    [explanation] = plan([story(tags=["Ad"])], SITE, Options(keep_out={"tags": ["Ad"]}), now=NOW).verdicts
+    assert explanation.detail == "keep_out.tags: Ad, but it has no known page to give the tag to"

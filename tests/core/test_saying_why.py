@@ -132,3 +132,8 @@ def test_a_date_of_correction_that_cannot_be_used_is_named(tmp_path, updated):
 def test_a_scheduled_story_that_will_not_be_listed_is_still_a_change(tmp_path):
     log = publish(tmp_path, Story("a", "2026-06-16", news_sitemap=False)).log
     assert ("a story waits for a later build" in log, "no change due" in log) == (True, False)
+
+
+def test_a_queue_of_advertisements_does_not_crowd_out_a_surprise(tmp_path):
+    adverts = [Story(f"a{number}", tags=["Ad"]) for number in range(14)]
+    assert "z" in publish(tmp_path, *adverts, Story("z", head=NOINDEX), keep_out={"tags": ["Ad"]}).verdicts

@@ -243,3 +243,47 @@ def test_the_next_change_is_when_the_blog_lets_a_post_go(tmp_path, generator):
     built = site.build(NEWS_SITEMAP_NOW="")
     assert not (site.output / "a").exists()
     assert f"next change {release + timedelta(hours=9):%Y-%m-%d %H:%M}+09:00" in built.log
+
+
+@pytest.mark.parametrize("status", ["draft", "hidden"])
+def test_a_translation_follows_an_original_that_pelican_no_longer_publishes(tmp_path, status):
+    site = plain_site(Pelican, tmp_path)
+    site.story("a", status=status, **NOINDEX)
+    site.story("a-es", LONG_AGO, slug="a", lang="es")
+    site.story("b")
+    site.story("b-rewrite", slug="b", status=status, save_as="", **NOINDEX)
+    site.story("b-es", slug="b", lang="es")
+    assert site.build().locs == ["b/", "es/b/"]
+    assert tagged(site, "es/a", "es/b") == ["es/a"]
+
+
+@pytest.mark.parametrize("generator", [MkDocs, AfterMkDocs, REAL_ZENSICAL])
+def test_a_translation_follows_an_original_under_draft_docs(tmp_path, generator):
+    if generator is MkDocs:
+        needs("mkdocs-static-i18n")
+    site = plain_site(generator, tmp_path)
+    site.plugins, site.posts, site.settings["draft_docs"] = [I18N], "", "a.md"
+    site.story("a", **NOINDEX)
+    site.story("a.es")
+    assert "noindex (it translates a.md" in line_of(site.build(), "a.es")
+    assert tagged(site, "es/a" if generator is MkDocs else "a.es")
+
+
+@every_interface
+def test_a_password_that_protects_nothing_is_named_under_any_verdict(tmp_path, generator):
+    site = generator(tmp_path)
+    put(tmp_path / "theme/templates/article.html", "{{ article.content }}")
+    with_text(site.story("a", password="hunter2", private="true"), SECRET)
+    assert "opted-out (private: true; it has a password, but its page is not" in line_of(site.build(), "a")
+
+
+@pytest.mark.parametrize(
+    ("text", "leaks"), [(SECRET, True), (f"Read on.\n\n<!-- more -->\n\n{SECRET}", False)]
+)
+def test_an_encrypted_post_whose_text_is_in_the_blogs_index(tmp_path, text, leaks):
+    needs("mkdocs-encryptcontent-plugin")
+    site = Material(tmp_path)
+    site.plugins.append("encryptcontent")
+    with_text(site.story("a", password="hunter2"), text)
+    said = line_of(site.build(), "a")
+    assert ("not encrypted in" in said) == (b"chairman" in (site.output / "index.html").read_bytes()) == leaks

@@ -56,7 +56,7 @@ def test_the_home_page_gets_its_noindex_and_is_never_listed(tmp_path, rule, tags
     assert (site.build(strict=True).locs, robots(site, "")) == (["other/"], tags)
 
 
-@pytest.mark.parametrize("stop", ["see:\n- x", "", "# Rules", "see:\n  also: x"])
+@pytest.mark.parametrize("stop", ["see:\n- x", "", "# Rules", "see:\n  also: x", "summary: >\n  Long text"])
 def test_a_rule_below_the_place_where_pelicans_reader_stops(tmp_path, stop):
     site = newsroom(Pelican, tmp_path, structured_data=False)
     site.story("other")

@@ -26,6 +26,7 @@ _RELEASING_COMMAND = (
 _RELEASING_ACTION = r"(?im)^[^@\n]*(?:release|(?:pypi|npm|docker)\b[^@\n]*(?:publish|push))"
 # These are not the same in a run that `refresh` starts as in one that a person's push starts.
 _ABOUT_THE_EVENT = r"(?i)github\W{1,2}(?:event|(?:triggering_)?actor)|GITHUB_ACTOR|\binputs\b"
+_NAMED_BRANCH = r"""(?:refs/heads/|ref_name *== *')([^'"\s]+)"""
 _SHELL_CONDITION = r"(?:if|elif|case|test|\[\[?)\s"
 _SECRET = r"(?i)\bsecrets(?:\.(?!GITHUB_TOKEN\b)|[\[)]|\ninherit)"
 
@@ -101,6 +102,13 @@ class Workflow:
         # With a filter for tags and none for branches, only a tag starts it.
         return "push" in self.triggers and "tags" not in push and "tags-ignore" not in push
 
+    def doubts_about(self, branch: str) -> list[str]:
+        """The reasons why starting it on this branch might not deploy what a push to the branch would."""
+        if not self.starts_on_push(branch):
+            return [f"a push to {branch} does not start it"]
+        named = set(re.findall(_NAMED_BRANCH, "\n".join(self._conditions)))
+        return [f"a condition names another branch than {branch}"] if named and branch not in named else []
+
     def branch_to_deploy(self, default: str) -> str:
         """Raises `NewsSitemapError` if no one branch holds just what the workflow has published."""
         if self.starts_on_push(default) or self.triggers.keys().isdisjoint(("push", "release", "create")):
@@ -139,7 +147,7 @@ def choose_workflow(workflows: list[Workflow], branch: str, named: str | None, n
     if new or not workflows or any(each.is_our_deployment for each in workflows):
         return None
     publishing = [each for each in workflows if each.publishes]
-    if len(publishing) == 1 and publishing[0].starts_on_push(branch) and not publishing[0].doubts:
+    if len(publishing) == 1 and not publishing[0].doubts_about(branch) and not publishing[0].doubts:
         return publishing[0]
     lines = [
         "It is not plain which workflow deploys the site and is safe to start again, so nothing was written.",
@@ -152,8 +160,7 @@ def choose_workflow(workflows: list[Workflow], branch: str, named: str | None, n
 
 def _described(workflow: Workflow, branch: str) -> str:
     purpose = "it publishes to Pages" if workflow.publishes else "no step plainly publishes to Pages"
-    trigger = [] if workflow.starts_on_push(branch) else [f"a push to {branch} does not start it"]
-    return "; ".join([purpose, *trigger, *workflow.doubts])
+    return "; ".join([purpose, *workflow.doubts_about(branch), *workflow.doubts])
 
 
 def action_of(step: dict[Any, Any]) -> str:

@@ -16,7 +16,7 @@ from . import repository
 from .edits import edits_to_join
 from .joining import Workflow, choose_workflow, read_workflows
 from .site import SiteFiles
-from .workflows import Deployment, SitemapAddress, Step, template, write_workflows
+from .workflows import FOLDER, REFRESH_FILE, Deployment, SitemapAddress, Step, template, write_workflows
 
 
 class Arguments(NamedTuple):
@@ -59,6 +59,7 @@ def set_up(arguments: Arguments) -> tuple[list[Path], str]:
         sitemap=sitemap,
         workflows=workflows,
         joined=joined,
+        is_ignored=repository.git(root, "check-ignore", f"{FOLDER}/{REFRESH_FILE}"),
         edits=[*site.generator.to_do, *about_filename, *edits],
     )
     head, *steps = re.split(r"(?m)^\*", report)

@@ -141,6 +141,6 @@ def _sign_that_it_did_not_help(run: Run, sitemaps: Sequence[LiveSitemap]) -> str
             return sitemap.absence
         if sitemap.until is not None and sitemap.until < run.began:
             return f"{sitemap.described(run.began)}, which was before the run began"
-        if sitemap.oldest_story and Window(run.began, MAX_AGE_HOURS).overdue(sitemap.oldest_story) > 0:
+        if sitemap.oldest_date and Window(run.began, MAX_AGE_HOURS).overdue(sitemap.oldest_date) > 0:
             return f"{sitemap.url} lists a story that had expired before the run began"
     return None

@@ -22,7 +22,7 @@ class LiveSitemap(NamedTuple):
     error: str = ""  # Why nothing is known: the site did not answer, or answered with an error.
     absence: str = ""  # How the site showed that no whole sitemap of ours is there.
     until: float | None = None  # The POSIX time until which it stays right, if it says. It may be infinite.
-    oldest_story: Published | None = None
+    oldest_date: Published | None = None
 
     def is_up_to_date(self, now: float) -> bool:
         return self.until is not None and now < self.until
@@ -45,8 +45,8 @@ class _Absent(Exception):
     """The site answered, but not with a sitemap of ours."""
 
 
-def read_live_sitemap(client: Client, url: str, *, with_stories: bool) -> LiveSitemap:
-    """Only the file's start is read, unless it gives no time and `with_stories` is set.
+def read_live_sitemap(client: Client, url: str, *, with_entries: bool) -> LiveSitemap:
+    """Only the file's start is read, unless it gives no time and `with_entries` is set.
 
     Its stories are then the only sign of whether deployments reach the site.
     """
@@ -55,10 +55,10 @@ def read_live_sitemap(client: Client, url: str, *, with_stories: bool) -> LiveSi
         if XML_MARK.encode() not in start:
             raise _Absent(f"{url} was not written by news-sitemap")
         until = up_to_date_until(start)
-        if until is not None or not with_stories:
+        if until is not None or not with_entries:
             return LiveSitemap(url, until=until)
         dates = (news.published for file in _files(client, url) for news in file.news if news.published)
-        return LiveSitemap(url, oldest_story=min(dates, key=attrgetter("instant"), default=None))
+        return LiveSitemap(url, oldest_date=min(dates, key=attrgetter("instant"), default=None))
     except NoAnswer as error:
         return LiveSitemap(url, error=str(error))
     except _Absent as absence:
