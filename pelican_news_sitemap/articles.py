@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
-from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -156,9 +155,9 @@ class PelicanArticle(FrontMatterCandidate):
         files = [file if is_its_own else "", edition.page_left_behind(self.content)]
         return [f"{edition.folder}/{file}" for file in files if file]
 
-    @cached_property
+    @property
     def _header(self) -> Header:
-        return Header(self.content.source_path)
+        return self.edition.header_of(self.content.source_path)
 
     def _authors_date(self, key: str) -> str | None:
         if (value := self.content.metadata.get(key)) is None:

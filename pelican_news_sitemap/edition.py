@@ -8,7 +8,7 @@ import os
 from contextlib import suppress
 from copy import copy
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -18,6 +18,7 @@ from pelican.contents import Article
 from news_sitemap.adapter import BadValue, file_url, read_bytes, site_root, title_text
 
 from .dates import month_first_separators
+from .sources import Header
 
 # A subsite with no usable SITEURL is on no site that a sitemap could list.
 _NOWHERE = "https://siteurl-is-not-set.invalid/"
@@ -34,6 +35,8 @@ class Edition:
         self.language: str = self.settings["DEFAULT_LANG"]
         self.zone = ZoneInfo(self.settings.get("TIMEZONE", "UTC"))
         self.today = date.today()
+        # Only the latest is kept, because `keep_out` reads the header of every source.
+        self.header_of = lru_cache(maxsize=1)(Header)
         self.earlier_robots_txt = b""  # Pelican has not yet copied the user's own file over it.
         with suppress(BadValue):
             self.earlier_robots_txt = read_bytes(f"{self.folder}/robots.txt")

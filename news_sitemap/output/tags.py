@@ -43,7 +43,7 @@ def _edit(file: str, markup: Markup | None, folder: Path, *, needs_noindex: bool
     try:
         page = PageFile(file)
     except BadValue:
-        if path.exists():
+        if os.path.exists(file):
             raise
         raise BadValue(f"its page is not at {file}; build the site again") from None
     own_rules = page.rules().robots if needs_noindex else ()

@@ -89,25 +89,23 @@ def _in_window(candidate: Candidate, article: Article, age: Age, context: Contex
         return Case(candidate, result, age, _or_warning(result, loudness), waits=has_no_page)
     if not age.bad_date.warns:  # It is old in every reading, so its faults need nobody's attention.
         return Case(candidate, result, age)
-    return Case(
-        candidate, result, age, _or_warning(result, Loudness.SURPRISE if has_no_page else Loudness.COUNT)
-    )
+    loudness = Loudness.SURPRISE if has_no_page else Loudness.COUNT
+    return Case(candidate, result, age, _or_warning(result, loudness))
 
 
 def _as_it_turned_out(
     reason: LeftOut, candidate: Candidate, article: Article, context: Context
 ) -> tuple[LeftOut, Loudness]:
-    """Adds what the built site shows of a fresh story that was meant to be hidden from readers."""
+    """How loudly to report a fresh story. If it was meant to be hidden, this adds what the site shows."""
     if reason.verdict is Verdict.DRAFT:
         exposure = _exposure(candidate, article)
         return reason.adding(exposure), Loudness.SURPRISE if exposure else Loudness.COUNT
     if has_password(article) and (leak := leak_of(candidate, article)):
         also = "" if reason.verdict is Verdict.PROTECTED else "; it has a password"
         return reason.adding(f"{also}, but {leak}"), Loudness.SURPRISE
-    is_meant = reason.verdict in (Verdict.OPTED_OUT, Verdict.FILTERED) or why_kept_out(
-        candidate, context.keep_out
-    )
-    return reason, Loudness.ROUTINE if is_meant else Loudness.SURPRISE
+    if reason.verdict in (Verdict.OPTED_OUT, Verdict.FILTERED) or why_kept_out(candidate, context.keep_out):
+        return reason, Loudness.ROUTINE
+    return reason, Loudness.SURPRISE
 
 
 def _exposure(candidate: Candidate, article: Article) -> str:

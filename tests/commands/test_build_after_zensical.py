@@ -6,7 +6,7 @@ import shutil
 from urllib.parse import unquote
 
 import pytest
-from helpers import LONG_AGO, TODAY, URL, command, put, snapshot
+from helpers import LONG_AGO, TODAY, URL, command, execute, put, snapshot
 from newsrooms import AfterMkDocs, Zensical, after_a_build
 
 NOINDEX = {"googlebot-news": "noindex"}
@@ -188,6 +188,17 @@ def test_a_retracted_post_whose_page_is_not_found(tmp_path, generator):
     shutil.move(site.output / "retracted", site.output / "elsewhere")
     warnings = site.run().warnings
     assert ("retracted.md" in warnings, "unready.md" in warnings) == (True, False)
+
+
+@needs_zensical
+def test_a_version_that_mike_has_committed(tmp_path):
+    site = Zensical(tmp_path)
+    site.story("a")
+    site.configure()
+    assert execute("zensical", "build", cwd=tmp_path, env={"MIKE_DOCS_VERSION": "latest"}).status == 0
+    site.output = shutil.move(site.output, tmp_path / "latest")
+    built = site.run("latest", "--config", "mkdocs.yml", "--site-url", URL + "latest/", "--strict")
+    assert built.locs == ["latest/a/"]
 
 
 def test_with_no_address_the_earlier_sitemap_stays(tmp_path):
