@@ -85,14 +85,14 @@ class PelicanArticle(FrontMatterCandidate):
         # `content.date` would not do: its zone can be an old cache's, and a plugin can take it from git.
         if not dates.may_be_default(content):
             self.days = dates.possible_days(content.metadata.get("date"), edition.today, options.date_format)
-        # Where Pelican's reader stops part of the way, the rest of the header opens the text.
+        # Where Pelican's reader stops part of the way, the rest of the header is in the text. Each test of
+        # the text is several times quicker than the next, and they run for the whole archive.
         text = content._content or ""
-        # Most texts fail the first test, which is much quicker than putting them in lower case.
-        is_in_text = ("oogle" in text or "OOGLE" in text) and "googlebot" in text.lower()
+        is_in_text = ":" in text and ("oogle" in text or "OOGLE" in text) and "googlebot" in text.lower()
         self._has_news_rule = is_in_text or not _NEWS_RULE_KEYS.isdisjoint(content.metadata)
 
     def may_ask_for_a_tag(self) -> bool:
-        return self._has_news_rule or super().may_ask_for_a_tag()
+        return self._has_news_rule or (self.loaded is not None and self.front_matter.has("googlebot-news"))
 
     def read_front_matter(self) -> FrontMatter:
         metadata = self.content.metadata

@@ -162,7 +162,8 @@ def _split_by_age(candidates: list[Candidate], window: Window) -> tuple[list[Exp
     first_day, last_day = window.first_day, window.last_day
     archive, recent = [], []
     for candidate in candidates:
-        day = _latest_reading(candidate.days, last_day)
+        days = candidate.days
+        day = days[0] if len(days) == 1 else _latest_reading(days, last_day)
         if candidate.copy_in:
             # A copy that is old, undated or a draft gets no verdict. Its original has one.
             if candidate.days and day >= first_day and not candidate.draft:
@@ -176,8 +177,6 @@ def _split_by_age(candidates: list[Candidate], window: Window) -> tuple[list[Exp
 
 def _latest_reading(days: tuple[date, ...], last_day: date) -> date:
     """Of an unclear date, a reading in the future does not count while there is one in the past."""
-    if len(days) == 1:
-        return days[0]
     return max([day for day in days if day <= last_day], default=last_day)
 
 
