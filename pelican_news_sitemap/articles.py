@@ -1,5 +1,6 @@
 """Translates Pelican's articles into the core's candidates."""
 
+import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
@@ -16,6 +17,9 @@ from .edition import Edition, homes
 from .sources import Header, source_body
 
 _NEWS_RULE_KEYS = frozenset(("googlebot-news", "googlebot_news", "googlebot news", "googlebotnews"))
+# A colon that can end one of those keys, after its last letters, a quote, a space or a tag. The colon comes
+# first in the pattern because that is by far the quickest way to search a long text.
+_END_OF_KEY = re.compile(r":(?:(?<=[wW][sS]:)|(?<=\W:))")
 _SCHEDULED = LeftOut(Verdict.DRAFT, "scheduled: WITH_FUTURE_DATES holds it until its date")
 
 
@@ -88,8 +92,8 @@ class PelicanArticle(FrontMatterCandidate):
         # Where Pelican's reader stops part of the way, the rest of the header is in the text. Each test of
         # the text is several times quicker than the next, and they run for the whole archive.
         text = content._content or ""
-        is_in_text = ":" in text and ("oogle" in text or "OOGLE" in text) and "googlebot" in text.lower()
-        self._has_news_rule = is_in_text or not _NEWS_RULE_KEYS.isdisjoint(content.metadata)
+        is_in_text = ":" in text and _END_OF_KEY.search(text) and "googlebot" in text.lower()
+        self._has_news_rule = bool(is_in_text) or not _NEWS_RULE_KEYS.isdisjoint(content.metadata)
 
     def may_ask_for_a_tag(self) -> bool:
         return self._has_news_rule or (self.loaded is not None and self.front_matter.has("googlebot-news"))

@@ -2,7 +2,7 @@
 
 import pytest
 from helpers import LONG_AGO, TODAY, URL, put
-from newsrooms import MkDocs, Pelican, both_generators, every_generator
+from newsrooms import MkDocs, Pelican, both_generators, every_generator, needs
 from page_heads import newsroom, nodes, robots
 
 NOINDEX = {"googlebot-news": "noindex"}
@@ -63,6 +63,19 @@ def test_a_rule_below_the_place_where_pelicans_reader_stops(tmp_path, stop):
     site.add("a.md", f"---\ntitle: A\ndate: {LONG_AGO}\n{stop}\nGooglebot-News: noindex\n---\n")
     site.build()
     assert robots(site, "a") == ["googlebot-news: noindex"]
+
+
+@pytest.mark.parametrize("typogrify", [False, True])
+def test_every_spelling_of_a_rule_that_pelicans_reader_did_not_reach(tmp_path, typogrify):
+    if typogrify:
+        needs("typogrify")
+    site = newsroom(Pelican, tmp_path, structured_data=False)
+    site.settings["TYPOGRIFY"] = typogrify
+    keys = ["GOOGLEBOT-NEWS", "gOoglebot_news", '"googlebot-news"', "'googlebot-news'", "googlebot-news "]
+    for number, key in enumerate(keys):
+        site.add(f"{number}.md", f"---\ntitle: A{number}\ndate: {LONG_AGO}\nsee:\n- x\n{key}: noindex\n---\n")
+    site.build()
+    assert [key for number, key in enumerate(keys) if not robots(site, f"a{number}")] == []
 
 
 def test_a_page_that_cannot_take_the_tag_is_named(tmp_path):
