@@ -97,7 +97,7 @@ class Bench:
         header("Work", "Ours", "Peer", "Peer's", "Ratio", "Target")
         for name, prepare, peer, *target in rows:
             with prepared(prepare) as job:
-                costs, theirs = self.least(job.ours, job.peer, fewest=3)
+                costs, theirs = self.least(job.ours, job.peer, fewest=5)
             for checkout in self.checkouts:
                 if not (cost := costs.get(checkout)):
                     self.row(name, checkout, "failed", "", "", "", "")
