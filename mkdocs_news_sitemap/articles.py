@@ -20,7 +20,7 @@ from news_sitemap.mkdocs_site.articles import EXCLUDED, MarkdownSource, Renderin
 from news_sitemap.mkdocs_site.blog import DRAFT_POST, held_until
 
 from . import static_i18n
-from .edition import Edition, is_listing
+from .edition import Edition, is_excluded, is_listing
 
 _STATED_UTC = r":\d\d(?:\.\d*)?\s*(?:Z|[+-]00?\b|[+-]0000)"
 
@@ -66,7 +66,7 @@ class MkDocsArticle(MarkdownSource):
 
     def _why_unpublished(self) -> tuple[LeftOut | None, float]:
         """The reason, and the instant until which the blog holds it back, if it does."""
-        blog = next((blog for blog in self._edition.blogs if blog.holds(self.source)), None)
+        blog = self._edition.blog_of(self.source)
         if blog and self.is_post:
             # `mkdocs serve` builds drafts too, so the file does not tell.
             if (draft := self._page.config["draft"]) is True:
@@ -76,7 +76,7 @@ class MkDocsArticle(MarkdownSource):
                 return DRAFT_POST, until
         elif blog and static_i18n.is_managed(self.file):
             return LeftOut(Verdict.DRAFT, "Material's blog builds no posts beside static-i18n"), 0
-        return EXCLUDED if self.file.inclusion.is_excluded() or not self._page else None, 0
+        return EXCLUDED if is_excluded(self.file) or not self._page else None, 0
 
     @property
     def unencrypted_text(self) -> str:

@@ -5,13 +5,20 @@ from functools import cached_property
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files
+from mkdocs.structure.files import File, Files, InclusionLevel
 
 from news_sitemap.adapter import BadValue, absolute_url, decode_source, read_bytes, site_root
 from news_sitemap.mkdocs_site.articles import describe_site
 from news_sitemap.mkdocs_site.blog import Blog
 
 from . import static_i18n
+
+# MkDocs' own test is slow for one that runs on the whole archive, so it runs once for each level.
+_EXCLUDED_LEVELS = [level for level in InclusionLevel if level.is_excluded()]
+
+
+def is_excluded(file: File) -> bool:
+    return file.inclusion in _EXCLUDED_LEVELS
 
 
 def is_listing(page: object) -> bool:
@@ -34,6 +41,12 @@ class Edition:
         # mkdocs-encryptcontent takes this attribute away again before the build ends.
         self.encrypted = {file.src_uri for file in files if hasattr(file.page, "encryptcontent")}
         self.generated_sources: dict[str, str] = {}
+
+    def blog_of(self, source: str) -> Blog | None:
+        for blog in self.blogs:
+            if blog.holds(source):
+                return blog
+        return None
 
     def keep_generated_sources(self) -> None:
         """Reads the sources that plugins made outside `docs_dir`, which they delete before we write."""
@@ -58,7 +71,7 @@ class Edition:
     @cached_property
     def last_writers(self) -> dict[str, File]:
         """The source of each built page. If two sources have one destination, the last one is written."""
-        return {file.dest_uri: file for file in self.files if file.page and not file.inclusion.is_excluded()}
+        return {file.dest_uri: file for file in self.files if file.page and not is_excluded(file)}
 
     def url_of(self, path: str) -> str:
         """The URL of a path that MkDocs has already encoded."""
@@ -68,5 +81,5 @@ class Edition:
     def media(self) -> dict[str, File]:
         """The published files that are not pages, by their paths below `docs_dir` and `site_dir`."""
         # Under static-i18n, `get_file_from_path` would answer for the language that was built last.
-        files = [file for file in self.files.media_files() if not file.inclusion.is_excluded()]
+        files = [file for file in self.files.media_files() if not is_excluded(file)]
         return {path: file for file in files for path in (file.dest_uri, *static_i18n.source_paths(file))}

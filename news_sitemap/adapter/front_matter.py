@@ -305,6 +305,6 @@ def as_language(value: object) -> str | None:
 
 def as_date(value: object) -> date | str:
     """A front-matter value as `Article.published` takes it."""
-    if len(items := as_list(value)) == 1:
+    if not isinstance(value, date) and len(items := as_list(value)) == 1:
         value = items[0]
     return value if isinstance(value, date) else as_text(value)

@@ -214,8 +214,8 @@ def run_on_sources(
     sources: Sequence[MarkdownSource], listings: Sequence[MarkdownSource], site: Site, options: Options
 ) -> Report:
     """`listings` are the blog's own pages. Like the home page, they are never news."""
-    articles = [each for each in sources if not each.is_home_page]
     home_pages = [each for each in sources if each.is_home_page]
+    articles = [each for each in sources if each not in home_pages]
     report = run(articles, site, options, other_pages=[*home_pages, *listings])
     # This is no warning, because a new site may have no story yet.
     if options.enabled and not any(each.is_dated for each in articles):
