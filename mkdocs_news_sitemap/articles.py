@@ -17,7 +17,7 @@ from mkdocs.utils.meta import get_data
 from news_sitemap import Options, Verdict
 from news_sitemap.adapter import FrontMatter, LeftOut, Recovered, is_stamped_utc, recover_front_matter
 from news_sitemap.mkdocs_site.articles import EXCLUDED, MarkdownSource, Rendering, dates_in, link_translations
-from news_sitemap.mkdocs_site.blog import DRAFT_POST, held_until
+from news_sitemap.mkdocs_site.blog import DRAFT_POST, blog_of, held_until
 
 from . import static_i18n
 from .edition import Edition, is_excluded, is_listing
@@ -66,7 +66,7 @@ class MkDocsArticle(MarkdownSource):
 
     def _why_unpublished(self) -> tuple[LeftOut | None, float]:
         """The reason, and the instant until which the blog holds it back, if it does."""
-        blog = self._edition.blog_of(self.source)
+        blog = blog_of(self.source, self._edition.blogs)
         if blog and self.is_post:
             # `mkdocs serve` builds drafts too, so the file does not tell.
             if (draft := self._page.config["draft"]) is True:

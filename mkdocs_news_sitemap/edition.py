@@ -42,12 +42,6 @@ class Edition:
         self.encrypted = {file.src_uri for file in files if hasattr(file.page, "encryptcontent")}
         self.generated_sources: dict[str, str] = {}
 
-    def blog_of(self, source: str) -> Blog | None:
-        for blog in self.blogs:
-            if blog.holds(source):
-                return blog
-        return None
-
     def keep_generated_sources(self) -> None:
         """Reads the sources that plugins made outside `docs_dir`, which they delete before we write."""
         for file in self.files:

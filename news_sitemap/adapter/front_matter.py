@@ -19,8 +19,10 @@ from ..values.urls import absolute_url, decode_path, url_in_site
 
 _CANONICAL_KEYS = ("canonical", "canonical_url", "external_canonical")
 _FLAGS = ("news_sitemap", "draft", "noindex")
-# `describe` reads these keys only if the front matter has one of them.
-_RARE_KEYS = (*_FLAGS, *CRAWLERS, *_CANONICAL_KEYS, "password", "max-image-preview", "schema_type")
+# Every key that can leave a story out of the sitemap.
+HOLDING_KEYS = (*_FLAGS, *CRAWLERS, *_CANONICAL_KEYS, "password", "private", "sitemap")
+# Few stories have any of these keys, so `describe` looks for them all at once before it reads each.
+_RARE_KEYS = (*HOLDING_KEYS, "max-image-preview", "schema_type")
 _IMAGE_KEYS = ("image", "images", "cover", "cover_image", "featured_image", "og_image")
 
 

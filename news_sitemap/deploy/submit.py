@@ -9,9 +9,9 @@ from urllib.parse import quote, urlsplit
 
 from ..check.readers.discovery import read_news_urls
 from ..check.readers.source import Unreadable
-from ..net.client import Client, Response
+from ..net.client import Client, Response, in_parentheses
 from ..values.errors import NewsSitemapError
-from ..values.text import clean, some_of
+from ..values.text import some_of
 from ..values.urls import absolute_url, folder_of, host_of
 
 
@@ -97,8 +97,7 @@ class SearchConsole:
             return
         match response.json_object():
             case {"error": {"message": str(message)}}:
-                # The token goes before the text is cut, or a part of it could be left.
-                reason = f" ({clean(message).replace(self._token, '***')[:300]})"
+                reason = in_parentheses(message, self._token)
             case _:
                 reason = ""
         fix = _GOOGLE_FIXES.get(response.status) or _usual_fix(response, "--search-console-url")
@@ -214,7 +213,7 @@ class IndexNow:
         if response.status in (200, 202):
             return f"Sent {len(urls):,} new {'story' if len(urls) == 1 else 'stories'}."
         code = (response.json_object() or {}).get("errorCode")
-        reason = f" ({clean(str(code))[:300]})" if code else ""
+        reason = in_parentheses(code)
         if code == "SiteVerificationNotCompleted":
             return (
                 f"The service has not verified the key yet{reason}, so it did not take these stories. "

@@ -92,6 +92,14 @@ class Blog:
         return posixpath.normpath(posixpath.join(self._options["blog_dir"], path.strip("/") + ".md"))
 
 
+def blog_of(source: str, blogs: Sequence[Blog]) -> Blog | None:
+    """The first blog that has this source among its posts."""
+    for blog in blogs:
+        if blog.holds(source):
+            return blog
+    return None
+
+
 def held_until(created: date) -> float:
     """When the blog publishes a scheduled post. It takes a time with no offset as UTC."""
     return published(created, UTC).instant

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from unicodedata import category
 from urllib.parse import quote
 
-from ..adapter.front_matter import FrontMatter, as_date, as_text, merged
+from ..adapter.front_matter import HOLDING_KEYS, FrontMatter, as_date, as_text, merged
 from ..adapter.headers import Recovered, recover_front_matter
 from ..adapter.running import no_address, read_clock
 from ..built.folder import Folder
@@ -30,7 +30,7 @@ from ..output.tags import write_tags
 from ..pages.document import Document, Page
 from ..pages.files import read_bytes
 from ..pages.our_tags import PageFile
-from ..pages.robots import CRAWLERS, says_index
+from ..pages.robots import says_index
 from ..select.planning import plan
 from ..values.dates import Window, read_date
 from ..values.errors import BadValue, NewsSitemapError
@@ -39,7 +39,7 @@ from ..values.settings import ZensicalLoader, as_mapping, read_settings
 from ..values.text import as_list, decode_source, is_scalar, some_of
 from ..values.urls import same_page, site_root, without_index
 from .articles import MarkdownSource, Rendering, describe_site, link_translations, run_on_sources
-from .blog import DRAFT_POST, Blog, held_until
+from .blog import DRAFT_POST, Blog, blog_of, held_until
 from .config import Config
 from .theme import content_and_title, opening_heading
 from .zensical_settings import Exclusions, Languages
@@ -47,10 +47,8 @@ from .zensical_settings import Exclusions, Languages
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")  # Zensical builds only the first.
 # MkDocs also takes `key: value` lines at the very top of a file, with no `---` around them.
 _BARE_HEADER = r"(?: {0,3}[\w-]+:.*\n?(?:(?: {4}|\t).*\n?)*)+"
-_HOLDING_KEYS = (
-    *("news_sitemap", "private", "sitemap", "draft", "password", "level", "use_secret", "noindex", *CRAWLERS),
-    *("canonical", "canonical_url", "external_canonical"),
-)
+# `level` and `use_secret` are encryptcontent's other ways to give a page a password.
+_HOLDING_KEYS = (*HOLDING_KEYS, "level", "use_secret")
 _NOT_ENCRYPTED = (
     "Zensical does not run the encryptcontent plugin, so it encrypts nothing, and anybody can read each page "
     "that has a password; remove those pages, or build with MkDocs"
@@ -172,11 +170,11 @@ class ZensicalSite:
                 self._read_folder(source + "/", inherited)
             elif name.endswith(_MARKDOWN):
                 self.sources.append(ZensicalSource(source, files[name], inherited, self))
-            elif name.endswith(".ipynb") and self.blog_of(source) and not self.exclusions.by_plugin(source):
+            elif name.endswith(".ipynb") and self._is_post(source):
                 self.notebooks.append(source)
 
-    def blog_of(self, source: str) -> Blog | None:
-        return next((blog for blog in self.blogs if blog.holds(source)), None)
+    def _is_post(self, source: str) -> bool:
+        return bool(blog_of(source, self.blogs)) and not self.exclusions.by_plugin(source)
 
     def page_for(self, source: str) -> str:
         folder, slash, name = source.rpartition("/")
@@ -243,7 +241,7 @@ def _what_holds_back(meta: dict[Any, Any], options: Options) -> dict[Any, Any]:
 
 class ZensicalSource(MarkdownSource):
     def __init__(self, source: str, file: str, inherited: _Inherited, site: ZensicalSite) -> None:
-        self._site, self._file, self._blog = site, file, site.blog_of(source)
+        self._site, self._file, self._blog = site, file, blog_of(source, site.blogs)
         self.language, self._path_without_language = site.languages.of(source)
         own_site = site.subsites.get(self.language or site.languages.main or "", site.site)
         super().__init__(source, own_site, site.options, is_post=bool(self._blog), has_blog=bool(site.blogs))
@@ -367,7 +365,8 @@ class ZensicalSource(MarkdownSource):
 
     def static_url(self, path: str) -> str | None:
         site = self._site
-        path = next((blog.asset_path(path) for blog in site.blogs if blog.holds(path)), path)
+        if blog := blog_of(path, site.blogs):
+            path = blog.asset_path(path)
         return site.url + quote(path, errors="surrogateescape") if path in site.folder else None
 
     def post_authors(self) -> Iterator[Mapping[str, Any]]:

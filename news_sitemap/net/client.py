@@ -14,6 +14,7 @@ import truststore
 import urllib3
 from urllib3 import exceptions
 
+from ..values.text import clean
 from ..values.urls import absolute_url, host_of, is_loopback
 
 API_TIMEOUT = 20  # GitHub gives a request ten seconds before it answers with an error of its own.
@@ -64,6 +65,15 @@ class Response(NamedTuple):
             return parser.parse_retry_after(self.headers.get("Retry-After", "0"))
         except (exceptions.InvalidHeader, ValueError, OverflowError):
             return 0
+
+
+def in_parentheses(message: object, token: str = "") -> str:
+    """A server's own message, fit to be shown after its status. It is empty if the server gave none."""
+    if not message:
+        return ""
+    text = clean(str(message))
+    # The token is hidden before the text is cut, or a part of it could be left.
+    return f" ({(text.replace(token, '***') if token else text)[:300]})"
 
 
 def is_safe_for_a_token(url: str) -> bool:

@@ -270,12 +270,12 @@ def _read_page(article: Article, url: str, context: Context, file: PageFile | No
     """None if the article names no page. Raises `BadValue`."""
     if isinstance(article.page, Page):
         return article.page
-    if file:  # The caller needs the whole head anyway.
-        return file.with_file(file.head.page())
     if not article.file:
         return None
-    file = PageFile(article.file, url)
-    return file.rules() if context.language else file.with_file(file.head.page())
+    # The whole head is read only if the caller needs it anyway, or if the page must tell its language.
+    needs_head = file or not context.language
+    file = file or PageFile(article.file, url)
+    return file.with_file(file.head.page()) if needs_head else file.rules()
 
 
 def _needs_the_theme(reason: LeftOut, article: Article, loc: str, context: Context) -> bool:

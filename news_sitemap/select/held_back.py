@@ -46,11 +46,9 @@ def why_unwanted(candidate: Candidate, include: Filter | None, exclude: Filter |
     """Why the editors do not want it in the sitemap. This does not need the article to be loaded."""
     if candidate.news_sitemap:
         return None
-    original = (
-        candidate.translation_of
-        if candidate.translation_of and not candidate.translation_of.news_sitemap
-        else None
-    )
+    original = candidate.translation_of
+    if original and original.news_sitemap:
+        original = None  # It is wanted, whatever its other keys and its tags say.
     if words := candidate.opt_out_words:
         return LeftOut(Verdict.OPTED_OUT, words)
     if original and (words := original.opt_out_words):

@@ -3,6 +3,7 @@
 import re
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from unicodedata import normalize
 
 from .errors import BadValue
@@ -77,8 +78,6 @@ def printable(text: str, encoding: str | None) -> str:
 
 def did_you_mean(word: object, choices: Iterable[str]) -> str:
     """The nearest valid spelling as the end of a message, or nothing."""
-    from difflib import get_close_matches
-
     by_lower = {choice.lower(): choice for choice in choices}
     nearest = get_close_matches(str(word)[:_MAX_QUOTED].lower(), by_lower, n=1)
     return f"; did you mean '{by_lower[nearest[0]]}'?" if nearest else ""

@@ -92,11 +92,8 @@ class Deployment:
 
 def render(deployment: Deployment) -> dict[str, bytes]:
     """Returns each workflow by its path in the repository."""
-    names = (
-        [DEPLOY_FILE, REFRESH_FILE, ENABLE_REFRESH_FILE]
-        if deployment.build
-        else [REFRESH_FILE, ENABLE_REFRESH_FILE]
-    )
+    names = [DEPLOY_FILE] if deployment.build else []
+    names += [REFRESH_FILE, ENABLE_REFRESH_FILE]
     values = vars(deployment) | {"mark": _WRITTEN_BY_INIT, "refresh_command": deployment.refresh_command}
     return {f"{FOLDER}/{name}": template(name).render(values).encode() for name in names}
 

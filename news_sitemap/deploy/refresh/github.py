@@ -11,9 +11,16 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from ...net.client import API_TIMEOUT, RETRIES, Client, NoAnswer, Response, is_safe_for_a_token
+from ...net.client import (
+    API_TIMEOUT,
+    RETRIES,
+    Client,
+    NoAnswer,
+    Response,
+    in_parentheses,
+    is_safe_for_a_token,
+)
 from ...values.errors import NewsSitemapError
-from ...values.text import clean
 from ...values.urls import site_root
 from .decision import Commit, Run
 
@@ -139,9 +146,7 @@ class GitHub:
             raise NewsSitemapError(f"Could not {call.purpose}: {error}. Fix: try again later.") from None
         if 200 <= response.status < 300:
             return response
-        message = (response.json_object() or {}).get("message")
-        # The token goes before the text is cut, or a part of it could be left.
-        reason = f" ({clean(str(message)).replace(self._token, '***')[:300]})" if message else ""
+        reason = in_parentheses((response.json_object() or {}).get("message"), self._token)
         raise NewsSitemapError(
             f"Could not {call.purpose}: GitHub answered HTTP {response.status}{reason}. "
             f"Fix: {_fix(call, response.status, reason)}."
