@@ -51,8 +51,7 @@ def write_for_built_site(site: BuiltSite, folder: Path, nothing_scheduled: bool)
     not_news = NotNews(site, now.timestamp())
     candidates = {page: PageCandidate(page, site, not_news) for page in site.files.pages if page != HOME}
     listed = Listed(site, candidates, described, now)
-    articles = [listed.article(source) or candidate for source, candidate in candidates.items()]
-    notes, warnings = run([*articles, *_scheduled(site, now)], described, site.options)
+    notes, warnings = run([*listed.articles(), *_scheduled(site, now)], described, site.options)
     found = _found(site, listed, next(site.dated_pages(listed.sources), newest))
     return Report(
         [found, *_fresh_dead_links(site, now), *_stale_sitemaps(listed, not_news), *notes],

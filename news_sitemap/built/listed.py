@@ -1,12 +1,12 @@
 """What only the listed articles together can tell: which are copies, and what the publication is called."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 
-from .. import Article, Site, plan
-from ..adapter import LeftOut, Verdict
+from .. import Article, Plan, Site, plan
+from ..adapter import Candidate, LeftOut, Verdict
 from ..pages.metadata import Stated
 from ..values.dates import Window
 from ..values.headlines import cuts, publication_name
@@ -24,15 +24,11 @@ class Listed:
     def __init__(
         self, site: BuiltSite, candidates: Mapping[str, PageCandidate], described: Site, now: datetime
     ) -> None:
-        """`candidates` are by their sources."""
-        self._site = site
-        self._articles, expired = _would_be_listed(site, candidates, described, now)
-        self._copied_from = {
-            source: other for source in self._articles if (other := self._page_it_copies(source))
-        }
-        self.sources = [
-            source for source in self._articles if source not in self._copied_from
-        ]  # Newest first.
+        """The keys of `candidates` are their sources."""
+        self._site, self._candidates, self._described, self._now = site, candidates, described, now
+        self._articles, expired = self._would_be_listed()
+        # The newest comes first.
+        self.sources = [source for source, each in self._articles.items() if not self._page_it_copies(each)]
         news = [source for source in site.newest_first[:_NEWEST] if source in expired]
         by_language = defaultdict(list)
         for page in site.dated_pages(self.sources + news):
@@ -50,39 +46,64 @@ class Listed:
             return chinese_code(page.facts.headline, (site.options.language, site.home.language))
         return _code(language)
 
-    def article(self, source: str) -> Article | None:
-        """The article as the sitemap should have it, or None if the page would not be listed anyway."""
-        if not (article := self._articles.get(source)):
-            return None
-        if other := self._copied_from.get(source):
-            return replace(article, left_out=[LeftOut(Verdict.DUPLICATE, f"a copy of {other}")])
-        [page] = self._site.dated_pages([source])
-        return replace(article, site_name=self.name(page).text)
+    def articles(self) -> Iterator[Article | Candidate]:
+        """Every page, as the core should see it."""
+        for source, candidate in self._candidates.items():
+            if article := self._articles.get(source):
+                [page] = self._site.dated_pages([source])
+                yield self._unless_a_copy(replace(article, site_name=self.name(page).text))
+            else:
+                yield _NotListed(candidate, self._unless_a_copy)
 
-    def _page_it_copies(self, source: str) -> str | None:
+    def _unless_a_copy(self, article: Article) -> Article:
+        if not (other := self._page_it_copies(article)):
+            return article
+        return replace(
+            article, left_out=[*article.left_out, LeftOut(Verdict.DUPLICATE, f"a copy of {other}")]
+        )
+
+    def _page_it_copies(self, article: Article) -> str | None:
         """A site may keep an old copy of itself in a folder, so that `old/news/a/` repeats `news/a/`."""
-        steps, own = source.split("/"), self._articles[source]
-        for start in reversed(range(1, len(steps))):
-            if (other := self._articles.get("/".join(steps[start:]))) and _identity(other) == _identity(own):
+        steps = article.source.split("/")
+        shorter = ("/".join(steps[start:]) for start in reversed(range(1, len(steps))))
+        for other in _articles(self._candidates, filter(self._candidates.__contains__, shorter)):
+            is_alike = _identity(other) == _identity(article)
+            if is_alike and (other.source in self._articles or self._trial([other]).entries):
                 return other.source
         return None
 
+    def _would_be_listed(self) -> tuple[dict[str, Article], set[str | None]]:
+        """The listed articles, and the sources among the newest that are left out only for their age."""
+        site = self._site
+        first_day = Window(self._now.timestamp(), site.options.max_age_hours).first_day
+        recent = [source for source in site.newest_first if (site.day(source) or first_day) >= first_day]
+        articles = list(_articles(self._candidates, dict.fromkeys(recent + site.newest_first[:_NEWEST])))
+        trial = self._trial(articles)
+        listed = {each.source for each in trial.verdicts if each.verdict is Verdict.LISTED}
+        expired = {site.source_at(entry.loc) for entry in trial.entries if not entry.news}
+        return {each.source: each for each in articles if each.source in listed}, expired
 
-def _would_be_listed(
-    site: BuiltSite, candidates: Mapping[str, PageCandidate], described: Site, now: datetime
-) -> tuple[dict[str, Article], set[str | None]]:
-    """The listed articles, and the sources among the newest that are left out only for their age.
+    def _trial(self, articles: list[Article]) -> Plan:
+        """Asks the core which of them it would take, since a page that is left out must not affect others."""
+        options = replace(self._site.options, keep_expired="always", images=False)
+        return plan(articles, replace(self._described, name="Any name"), options, now=self._now)
 
-    This asks the core, so that a page which is left out has no say about the others.
-    """
-    first_day = Window(now.timestamp(), site.options.max_age_hours).first_day
-    recent = [source for source in site.newest_first if (site.day(source) or first_day) >= first_day]
-    articles = list(_articles(candidates, dict.fromkeys(recent + site.newest_first[:_NEWEST])))
-    options = replace(site.options, keep_expired="always", images=False)
-    trial = plan(articles, replace(described, name="Any name"), options, now=now)
-    listed = {each.source for each in trial.verdicts if each.verdict is Verdict.LISTED}
-    expired = {site.source_at(entry.loc) for entry in trial.entries if not entry.news}
-    return {each.source: each for each in articles if each.source in listed}, expired
+
+class _NotListed(Candidate):
+    """Such a page may still be kept as a plain URL. It is tested for being a copy only if it is loaded."""
+
+    news_sitemap = None
+
+    def __init__(self, page: PageCandidate, unless_a_copy: Callable[[Article], Article]) -> None:
+        self.source, self.days, self._page, self._unless_a_copy = page.source, page.days, page, unless_a_copy
+
+    def load(self) -> Article | LeftOut:
+        described = self._page.described
+        return self._unless_a_copy(described) if isinstance(described, Article) else described
+
+    @property
+    def unused_dates(self) -> Sequence[tuple[date, str]]:
+        return self._page.unused_dates
 
 
 def _articles(candidates: Mapping[str, PageCandidate], sources: Iterable[str]) -> Iterator[Article]:

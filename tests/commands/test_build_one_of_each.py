@@ -141,6 +141,17 @@ def test_a_copy_of_the_site_in_a_folder_is_a_duplicate(tmp_path):
     assert built.log.count("duplicate (a copy of news/a/index.html)") == 2
 
 
+def test_in_a_quiet_week_the_plain_url_is_not_a_copy(tmp_path):
+    files = dict.fromkeys(["news/a/index.html", "archive/news/a/index.html"], page(dated(OLD)))
+    assert build_site(tmp_path, files).plain == ["news/a/"]
+
+
+def test_keep_expired_always_keeps_no_copy_however_old(tmp_path):
+    stories = {f"news/{day}.html": page(dated(f"2020-01-{day}T08:00:00Z")) for day in range(10, 25)}
+    files = stories | {f"archive/{path}": html for path, html in stories.items()}
+    assert sorted(build_site(tmp_path, files, "--keep-expired", "always").plain) == list(stories)
+
+
 def test_a_copy_is_listed_if_the_other_page_is_not(tmp_path):
     files = dict.fromkeys(["a.html", "old/a.html"], FRESH)
     assert build_site(tmp_path, files, "--exclude-path", "/a.html").locs == ["old/a.html"]
