@@ -13,7 +13,7 @@ from news_sitemap.mkdocs_site.blog import Blog
 
 from . import static_i18n
 
-# MkDocs' own test is slow for one that runs on the whole archive, so it runs once for each level.
+# `is_excluded()` is too slow to call for every file of a large archive, so we call it once for each level.
 _EXCLUDED_LEVELS = [level for level in InclusionLevel if level.is_excluded()]
 
 

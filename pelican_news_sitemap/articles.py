@@ -17,8 +17,8 @@ from .edition import Edition, homes
 from .sources import Header, source_body
 
 _NEWS_RULE_KEYS = frozenset(("googlebot-news", "googlebot_news", "googlebot news", "googlebotnews"))
-# A colon that can end one of those keys, after its last letters, a quote, a space or a tag. The colon comes
-# first in the pattern because that is by far the quickest way to search a long text.
+# Finds the colon of `googlebot-news:` or `"googlebot-news" :`, and not that of `https:` or `10:30`.
+# The pattern starts with the colon and looks back, because that is the quickest way to search a long text.
 _END_OF_KEY = re.compile(r":(?:(?<=[wW][sS]:)|(?<=\W:))")
 _SCHEDULED = LeftOut(Verdict.DRAFT, "scheduled: WITH_FUTURE_DATES holds it until its date")
 
@@ -89,8 +89,8 @@ class PelicanArticle(FrontMatterCandidate):
         # `content.date` would not do: its zone can be an old cache's, and a plugin can take it from git.
         if not dates.may_be_default(content):
             self.days = dates.possible_days(content.metadata.get("date"), edition.today, options.date_format)
-        # Where Pelican's reader stops part of the way, the rest of the header is in the text. Each test of
-        # the text is several times quicker than the next, and they run for the whole archive.
+        # If Pelican's reader stops part of the way through a header, the rest ends up in the text, and may
+        # hold the rule. Every article of the archive is searched for it, so the quickest test comes first.
         text = content._content or ""
         is_in_text = ":" in text and _END_OF_KEY.search(text) and "googlebot" in text.lower()
         self._has_news_rule = bool(is_in_text) or not _NEWS_RULE_KEYS.isdisjoint(content.metadata)

@@ -64,9 +64,9 @@ class PageCandidate(Candidate):
 
     @property
     def unused_dates(self) -> Sequence[tuple[date, str]]:
-        """Each date that the page is given but does not get, with the clause that tells the user so.
+        """Each date that the page or a feed states, but that was not used, with a clause that says so.
 
-        None comes from a `<time>` with no `datetime`, JSON-LD of another page, or a link to another host.
+        A `<time>` with no `datetime`, JSON-LD about another page, and a link to another host do not count.
         """
         if self._no_article():
             return [(value, f"{where} lists it") for value, where in self._dates_in_feeds().items()]

@@ -70,7 +70,7 @@ class NotNews:
             yield LeftOut(Verdict.DUPLICATE, f"{problem}; build a page for each story")
 
     def stale_sitemap(self, source: str) -> str | None:
-        """The `sitemap.xml` that leaves out a story of a feed, if that is too little to call it no news."""
+        """The name of the `sitemap.xml` that lacks this story of a feed, if the file may just be stale."""
         if not self._site.entries(source) or not (sitemap := self._sitemaps.leaving_out(source)):
             return None
         page = self._site.dated(source)
@@ -164,7 +164,7 @@ class NotNews:
             return ""
         if sitemap.has_later_than(published):
             return f"{sitemap.name} leaves it out, although it lists a later story"
-        # Where no feed says that the page is a story, less will do.
+        # If no feed says that the page is a story, a listed story of the same day is evidence enough.
         if not self._site.entries(source) and without_time(sitemap.latest) == without_time(published):
             return f"{sitemap.name} leaves it out, although it lists a story of the same day"
         return ""

@@ -13,7 +13,7 @@ _FEW_HIDDEN = 5
 
 
 class OrdinarySitemap:
-    """A file that names every fresh page costs no more than reading it. The rest is worked out on a doubt."""
+    """One such file. Its URLs are matched to the site's pages only if it seems to leave out a fresh one."""
 
     def __init__(self, name: str, site: BuiltSite, now: float) -> None:
         self.name, self._site, self._now = name, site, now

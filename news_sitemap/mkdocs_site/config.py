@@ -57,7 +57,7 @@ class Config:
         return _enabled(self._instances(name, self.settings.get("plugins")))
 
     def run_by_zensical(self, name: str) -> list[dict[Any, Any]]:
-        """Those that Zensical runs. It drops every group, and every theme's name but Material's."""
+        """Like `enabled_plugins`, but Zensical ignores groups, and any prefix other than `material/`."""
         listed = _listed(self.settings.get("plugins"))
         known = [{key: options} for key, options in listed if key in (name, f"material/{name}")]
         return _enabled(self._instances(name, known))

@@ -49,9 +49,8 @@ def checked_rules(value: object) -> Rules | None:
     by_kind: dict[str, tuple[str, ...]] = {}
     for kind in RULES:
         items = as_list(given := value.get(kind))
-        if (
-            isinstance(given, str) and "," in given
-        ):  # `Arts, Culture` could be one rule or two, so it is both.
+        # `Arts, Culture` could be one rule or two, so it counts in both ways.
+        if isinstance(given, str) and "," in given:
             items += filter(None, map(str.strip, given.split(",")))
         if all(is_scalar(item) and not isinstance(item, bool) and str(item).strip() for item in items):
             by_kind[kind] = tuple(str(item).strip() for item in items)

@@ -50,7 +50,7 @@ class Response(NamedTuple):
         return f"{self.url} answered HTTP {self.status} {http.client.responses.get(self.status, '')}".strip()
 
     def json_object(self) -> dict[str, Any] | None:
-        """The body, if it is one."""
+        """The body as a JSON object, or None if it is anything else."""
         try:
             value = json.loads(self.body)
         except (ValueError, RecursionError):

@@ -55,9 +55,9 @@ def markup(
         with suppress(BadValue):
             own = pages.get(home, Markup(home))
             pages[home] = own._replace(json_ld=[*own.json_ld, *_website_nodes(PageFile(home), context)])
-    notes = (
-        [f"{len(faults)} of the older pages got no markup; the first fault is: {faults[0]}"] if faults else []
-    )
+    notes = []
+    if faults:
+        notes.append(f"{len(faults)} of the older pages got no markup; the first fault is: {faults[0]}")
     return list(pages.values()), notes
 
 

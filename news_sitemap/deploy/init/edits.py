@@ -216,7 +216,7 @@ def _runs_commands(workflow: Workflow) -> bool:
 
 
 def _old_pythons(workflow: Workflow, site: SiteFiles) -> list[tuple[str, str]]:
-    """Each version that is too old, after its file. `.python-version` counts if the workflow states none."""
+    """A file and a version for each old Python. `.python-version` counts if the workflow names none."""
     if stated := list(_stated_pythons(workflow.settings)):
         return [(workflow.name, version) for version in _too_old(stated)]
     files = (folder / ".python-version" for folder in site.upwards)

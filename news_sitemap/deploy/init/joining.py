@@ -124,7 +124,7 @@ class Workflow:
 
 
 def read_workflows(root: Path) -> list[Workflow]:
-    """All but the two of the schedule, if `init` wrote them."""
+    """The repository's workflows, without the refresh.yml and enable-refresh.yml that `init` wrote."""
     files = [file for file in sorted((root / FOLDER).glob("*")) if file.suffix in (".yml", ".yaml")]
     return [
         Workflow(file)
@@ -164,7 +164,10 @@ def _described(workflow: Workflow, branch: str) -> str:
 
 
 def action_of(step: dict[Any, Any]) -> str:
-    """The name of one of the repository's own files proves nothing. Pelican's can be told not to deploy."""
+    """The action that a step uses, or an empty string if its name does not tell what the step does.
+
+    That is so for an action in the repository itself, and for Pelican's when it is told not to deploy.
+    """
     uses = str(step.get("uses", ""))
     return "" if uses.startswith(".") or as_mapping(step.get("with")).get("deploy") is False else uses
 

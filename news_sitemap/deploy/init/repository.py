@@ -89,7 +89,7 @@ def uses_lfs(root: Path) -> bool:
 
 
 def bytes_if_any(file: Path) -> bytes:
-    """Those of a file of settings. One that does not exist is empty."""
+    """The bytes of a file of settings. They are empty if it does not exist."""
     return settings_bytes(file) if os.path.isfile(file) else b""
 
 

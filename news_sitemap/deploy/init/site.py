@@ -29,7 +29,7 @@ class SiteFiles:
         self.options_file = file if file.is_file() and not self.generator.runs_plugin else None
 
     def path(self, path: Path) -> str:
-        """As a workflow writes it."""
+        """The path from the repository's root, as a workflow writes it."""
         return _relative(path, self.root)
 
     def sitemap_command(self, built: Path | None = None, address: str = "") -> str:
