@@ -16,6 +16,12 @@ from news_sitemap.values.protocol import NEWS_NS, SITEMAP_NS
 URL = "https://news.example/"
 NOW = datetime.now(UTC).replace(microsecond=0)
 WORDS = "council bridge harbour vote school river market budget festival ferry storm library café R&D".split()  # noqa: SIM905
+LINKING_WORDS = "the of and to that with a in on for has was said it mayor’s".split()  # noqa: SIM905
+# Most themes write this link, although Pelican's own does not. A page that has one must be parsed.
+WITH_CANONICAL_LINK = (
+    '{% extends "!theme/article.html" %}{% block extra_head %}{{ super() }}'
+    '<link rel="canonical" href="{{ SITEURL }}/{{ article.url }}">{% endblock %}'
+)
 
 
 def write(path, text):
@@ -34,7 +40,13 @@ def moment(number, fresh):
 
 
 def body(number):
-    return "\n\n".join(words(number + paragraph, 60) + "." for paragraph in range(5)) + "\n"
+    """About 350 words, with a heading, a link, a time, a quotation and characters beyond ASCII."""
+    chance = random.Random(number)
+    paragraphs = [" ".join(chance.choices(WORDS + LINKING_WORDS, k=56)).capitalize() + "." for _ in range(6)]
+    paragraphs[0] += f" See [the agenda](https://town.example/agenda/{number}) for 10:30."
+    paragraphs[2] += f" She told the news: “{words(number, 5)}.”"
+    paragraphs.insert(3, f"## {words(number + 1, 3)}")
+    return "\n\n".join(paragraphs) + "\n"
 
 
 def pelican_site(root, count, fresh=40, options=None, subsite=False, pictures=False, **more):
@@ -47,6 +59,7 @@ def pelican_site(root, count, fresh=40, options=None, subsite=False, pictures=Fa
         write(root / f"content/s{number}.md", f"{header}Lang: en\n\n{body(number)}{picture}")
         if subsite and number % 2:
             write(root / f"content/s{number}-pt.md", f"{header}Lang: pt\n\n{body(number)}")
+    write(root / "overrides/article.html", WITH_CANONICAL_LINK)
     feeds = (
         "FEED_ALL_ATOM",
         "CATEGORY_FEED_ATOM",
@@ -59,6 +72,7 @@ def pelican_site(root, count, fresh=40, options=None, subsite=False, pictures=Fa
         "SITEURL": URL.rstrip("/"),
         "TIMEZONE": "UTC",
         "PATH": "content",
+        "THEME_TEMPLATES_OVERRIDES": ["overrides"],
         "PLUGINS": ["i18n_subsites"] * subsite + ["sitemap", "news_sitemap"],
         "NEWS_SITEMAP": options or {},
         **({"I18N_SUBSITES": {"pt": {}}} if subsite else {}),

@@ -45,6 +45,7 @@ class Cost(NamedTuple):
     seconds: float | None = None  # Of CPU.
     peak_bytes: float | None = None
     peer_seconds: float | None = None  # Of a plugin that ran in the same build.
+    whole_seconds: float | None = None  # Of the site's whole build, with our part in it.
 
 
 class Work(NamedTuple):
@@ -97,9 +98,11 @@ def probed(generator, root, modules, expected):
     def build(checkout, memory=""):
         shutil.rmtree(root / {"pelican": "output", "mkdocs": "site"}[generator], ignore_errors=True)
         command = sys.executable, HERE / "probe.py", generator, "cost.json", *modules
-        process(expected, *command, cwd=root, checkout=checkout, PROBE_MEMORY=memory)
+        whole = process(expected, *command, cwd=root, checkout=checkout, PROBE_MEMORY=memory)
         own, *peer = json.loads((root / "cost.json").read_text()).values()
-        return Cost(peak_bytes=own) if memory else Cost(own, None, *peer)
+        if memory:
+            return Cost(peak_bytes=own)
+        return Cost(own, peer_seconds=next(iter(peer), None), whole_seconds=whole.seconds - sum(peer))
 
     return Work(build, traced=partial(build, memory="1"))
 
@@ -117,14 +120,6 @@ def material(root, count, listed=40, **site):
 def with_pictures(root, count):
     """Every story is fresh, and has its picture only in its text, so every rule for images is tried."""
     return pelican(root, count, listed=count, fresh=count, options={"images": True}, pictures=True)
-
-
-def with_canonical_links(root, count):
-    """Pelican's own theme has none, and a page with no rule or canonical link is not parsed."""
-    head = '{{ super() }}<link rel="canonical" href="{{ SITEURL }}/{{ article.url }}">'
-    template = '{% extends "!theme/article.html" %}{% block extra_head %}' + head + "{% endblock %}"
-    inputs.write(root / "overrides/article.html", template)
-    return pelican(root, count, listed=count, fresh=count, THEME_TEMPLATES_OVERRIDES=["overrides"])
 
 
 def markup(root, count):
@@ -173,8 +168,13 @@ def after_zensical(root, listed=40):
 def zensical(root, count):
     """Zensical takes a minute, which is long enough to be steady. So it builds only once."""
     inputs.material_site(root, count, rss=False)
-    seconds = zensical_build(root)
-    return after_zensical(root)._replace(peer=lambda: seconds)
+    seconds, work = zensical_build(root), after_zensical(root)
+
+    def ours(checkout):
+        cost = work.ours(checkout)
+        return cost._replace(whole_seconds=seconds + cost.seconds)
+
+    return Work(ours, peer=lambda: seconds)
 
 
 def zensical_archive(root, count, built=200, listed=40, **site):
