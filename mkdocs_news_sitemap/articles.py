@@ -7,22 +7,27 @@ listings are known by their shape.
 import re
 from collections.abc import Mapping, Sequence
 from copy import copy
-from datetime import datetime
+from datetime import UTC, date
 from functools import cached_property
 from typing import Any
 
 from mkdocs.structure.files import File
 from mkdocs.utils.meta import get_data
 
-from news_sitemap import Options, Verdict
-from news_sitemap.adapter import FrontMatter, LeftOut, Recovered, is_stamped_utc, recover_front_matter
+from news_sitemap import Article, Options, Verdict
+from news_sitemap.adapter import (
+    FrontMatter,
+    LeftOut,
+    Recovered,
+    recover_front_matter,
+)
 from news_sitemap.mkdocs_site.articles import EXCLUDED, MarkdownSource, Rendering, dates_in, link_translations
 from news_sitemap.mkdocs_site.blog import DRAFT_POST, blog_of, held_until
+from news_sitemap.model.candidate import Holding
+from news_sitemap.values.dates import is_stamped_utc, published
 
 from . import static_i18n
-from .edition import Edition, is_excluded, is_listing
-
-_STATED_UTC = r":\d\d(?:\.\d*)?\s*(?:Z|[+-]00?\b|[+-]0000)"
+from .edition import Edition, is_listing
 
 
 def candidates(
@@ -76,21 +81,18 @@ class MkDocsArticle(MarkdownSource):
                 return DRAFT_POST, until
         elif blog and static_i18n.is_managed(self.file):
             return LeftOut(Verdict.DRAFT, "Material's blog builds no posts beside static-i18n"), 0
-        return EXCLUDED if is_excluded(self.file) or not self._page else None, 0
+        return EXCLUDED if self.file.inclusion.is_excluded() or not self._page else None, 0
 
     @property
-    def unencrypted_text(self) -> str:
-        return str(self._page.markdown or "")
+    def holding(self) -> Holding:
+        blogs = (blog for blog in self._edition.blogs if blog.holds(self.source))
+        indexes = (self._edition.files.src_uris.get(blog.index) for blog in blogs)
+        listings = [index.abs_dest_path for index in indexes if index]
+        return super().holding._replace(text=str(self._page.markdown or ""), listing_files=listings)
 
     @property
     def page_files(self) -> Sequence[str]:
         return [self.file.abs_dest_path] if self._page_owner is self.file else []
-
-    @property
-    def listing_files(self) -> Sequence[str]:
-        blogs = (blog for blog in self._edition.blogs if blog.holds(self.source))
-        indexes = (self._edition.files.src_uris.get(blog.index) for blog in blogs)
-        return [index.abs_dest_path for index in indexes if index]
 
     @property
     def _page_owner(self) -> File:
@@ -110,6 +112,9 @@ class MkDocsArticle(MarkdownSource):
         lost = self._lost or Recovered({})
         return FrontMatter(self._page.meta, lost.values, problem=lost.problem)
 
+    def load(self) -> Article | LeftOut:
+        return super().load() if self._page else self.draft or EXCLUDED
+
     def written_dates(self) -> tuple[object, object]:
         """Material's blog gives the offset UTC to every date that was written with none."""
         if not self.is_post:
@@ -119,11 +124,8 @@ class MkDocsArticle(MarkdownSource):
         created, updated = dates_in(as_built, key)
         if not is_stamped_utc(created) and not is_stamped_utc(updated):
             return created, updated
-        # Searching the source is cheaper than parsing it.
-        if self._inherits or re.search(_STATED_UTC, self._edition.source_text(self.file)):
-            created_as_written, updated_as_written = dates_in(self._as_written(with_hooks=False), key)
-            return created_as_written or created, updated_as_written
-        return _without_stamp(created), _without_stamp(updated)
+        created_as_written, updated_as_written = dates_in(self._as_written(with_hooks=False), key)
+        return _unstamped(created, created_as_written), _unstamped(updated, updated_as_written)
 
     def rendering(self) -> Rendering:
         file, edition, owner = self.file, self._edition, self._page_owner
@@ -185,5 +187,8 @@ class MkDocsArticle(MarkdownSource):
                 plugin.on_page_markdown(page.markdown, page=page, config=config, files=files)
 
 
-def _without_stamp(value: object) -> object:
-    return value.replace(tzinfo=None) if isinstance(value, datetime) and is_stamped_utc(value) else value
+def _unstamped(built: object, written: object) -> object:
+    """The author's own value, if that is what the blog has stamped. A hook may have set another."""
+    if is_stamped_utc(built) and isinstance(built, date) and isinstance(written, date):
+        return written if published(written, UTC).instant == published(built, UTC).instant else built
+    return built

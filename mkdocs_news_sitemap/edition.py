@@ -5,20 +5,13 @@ from functools import cached_property
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.files import File, Files
 
 from news_sitemap.adapter import BadValue, absolute_url, decode_source, read_bytes, site_root
 from news_sitemap.mkdocs_site.articles import describe_site
 from news_sitemap.mkdocs_site.blog import Blog
 
 from . import static_i18n
-
-# `is_excluded()` is too slow to call for every file of a large archive, so we call it once for each level.
-_EXCLUDED_LEVELS = [level for level in InclusionLevel if level.is_excluded()]
-
-
-def is_excluded(file: File) -> bool:
-    return file.inclusion in _EXCLUDED_LEVELS
 
 
 def is_listing(page: object) -> bool:
@@ -45,12 +38,8 @@ class Edition:
     def keep_generated_sources(self) -> None:
         """Reads the sources that plugins made outside `docs_dir`, which they delete before we write."""
         for file in self.files:
-            if (
-                file.page
-                and file.src_dir != self._docs_dir
-                and file.abs_src_path
-                and not is_listing(file.page)
-            ):
+            is_elsewhere = file.src_dir != self._docs_dir and file.abs_src_path
+            if file.page and is_elsewhere and not is_listing(file.page):
                 self.generated_sources[file.src_uri] = self.source_text(file)
 
     def source_text(self, file: File) -> str:
@@ -65,7 +54,7 @@ class Edition:
     @cached_property
     def last_writers(self) -> dict[str, File]:
         """The source of each built page. If two sources have one destination, the last one is written."""
-        return {file.dest_uri: file for file in self.files if file.page and not is_excluded(file)}
+        return {file.dest_uri: file for file in self.files if file.page and file.inclusion.is_included()}
 
     def url_of(self, path: str) -> str:
         """The URL of a path that MkDocs has already encoded."""
@@ -75,5 +64,5 @@ class Edition:
     def media(self) -> dict[str, File]:
         """The published files that are not pages, by their paths below `docs_dir` and `site_dir`."""
         # Under static-i18n, `get_file_from_path` would answer for the language that was built last.
-        files = [file for file in self.files.media_files() if not is_excluded(file)]
+        files = [file for file in self.files.media_files() if file.inclusion.is_included()]
         return {path: file for file in files for path in (file.dest_uri, *static_i18n.source_paths(file))}

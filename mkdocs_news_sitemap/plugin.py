@@ -21,9 +21,9 @@ from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from news_sitemap import NewsSitemapError, Options
 from news_sitemap.adapter import parse_options, printable, read_clock, site_root
+from news_sitemap.adapter.running import IfNoUrl
 from news_sitemap.mkdocs_site.articles import run_on_sources
 from news_sitemap.pages.our_tags import MARK
-from news_sitemap.values.dates import Window
 
 from . import static_i18n
 from .articles import candidates
@@ -77,7 +77,7 @@ class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
         site = replace(editions[0].site, public_url=_configured_url(config) if self._serving else None)
         with _as_plugin_error():
             sources, listings = candidates(editions, self._options)
-            report = run_on_sources(sources, listings, site, self._options)
+            report = run_on_sources(sources, listings, site, self._options, IfNoUrl("warning"))
         for note in report.notes:
             log.info("%s", _line(note))
         for warning in report.warnings:
@@ -86,10 +86,10 @@ class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
 
 def _rebuild_needed_pages(edition: Edition, options: Options) -> None:
     """`--dirty` skips a page that is newer than its source, so this gives each needed page an old time."""
-    first_day = Window(read_clock().timestamp(), options.max_age_hours).first_day
+    window = options.window(read_clock())
     for source in chain(*candidates([edition], options)):
         page = Path(source.file.abs_dest_path)
-        is_recent = source.is_dated and (not source.days or max(source.days) >= first_day)
+        is_recent = source.is_dated and not window.is_past(source.days)
         with suppress(OSError):  # A page that does not exist yet is built anyway.
             wants_markup = source.is_dated and options.structured_data
             lacks_markup = wants_markup and MARK.encode() not in page.read_bytes()

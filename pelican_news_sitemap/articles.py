@@ -1,25 +1,23 @@
 """Translates Pelican's articles into the core's candidates."""
 
-import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
+from functools import cached_property
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from news_sitemap import Article, Author, Options, Verdict
 from news_sitemap.adapter import BadValue, Candidate, LeftOut, page_address, read_date
-from news_sitemap.adapter.front_matter import FrontMatter, FrontMatterCandidate, Pictures, as_date
+from news_sitemap.adapter.front_matter import FrontMatter, FrontMatterCandidate, as_date, may_have_news_rule
+from news_sitemap.model.candidate import Filing, Holding
+from news_sitemap.values.dates import Window
 
 from . import dates
 from .edition import Edition, homes
 from .sources import Header, source_body
 
-_NEWS_RULE_KEYS = frozenset(("googlebot-news", "googlebot_news", "googlebot news", "googlebotnews"))
-# Finds the colon of `googlebot-news:` or `"googlebot-news" :`, and not that of `https:` or `10:30`.
-# The pattern starts with the colon and looks back, because that is the quickest way to search a long text.
-_END_OF_KEY = re.compile(r":(?:(?<=[wW][sS]:)|(?<=\W:))")
 _SCHEDULED = LeftOut(Verdict.DRAFT, "scheduled: WITH_FUTURE_DATES holds it until its date")
 
 
@@ -73,15 +71,6 @@ def _why_unpublished(content: Any, edition: Edition) -> LeftOut:
     return LeftOut(Verdict.DRAFT, detail, warns=True)
 
 
-class _Place(NamedTuple):
-    """Where an article can be read."""
-
-    url: str
-    file: str | None = None
-    other_source: str = ""  # The source that the page at its URL was built from instead.
-    left_out: Sequence[LeftOut] = ()  # Why the URL does not lead to its page.
-
-
 class PelicanArticle(FrontMatterCandidate):
     def __init__(self, content: Any, edition: Edition, options: Options) -> None:
         self.content, self.edition, self._options = content, edition, options
@@ -89,14 +78,10 @@ class PelicanArticle(FrontMatterCandidate):
         # `content.date` would not do: its zone can be an old cache's, and a plugin can take it from git.
         if not dates.may_be_default(content):
             self.days = dates.possible_days(content.metadata.get("date"), edition.today, options.date_format)
-        # If Pelican's reader stops part of the way through a header, the rest ends up in the text, and may
-        # hold the rule. Every article of the archive is searched for it, so the quickest test comes first.
-        text = content._content or ""
-        is_in_text = ":" in text and _END_OF_KEY.search(text) and "googlebot" in text.lower()
-        self._has_news_rule = bool(is_in_text) or not _NEWS_RULE_KEYS.isdisjoint(content.metadata)
 
     def may_ask_for_a_tag(self) -> bool:
-        return self._has_news_rule or (self.loaded is not None and self.front_matter.has("googlebot-news"))
+        # If Pelican's reader stops part of the way through a header, the rest of it ends up in the text.
+        return may_have_news_rule(self.content.metadata, self.content._content or "")
 
     def read_front_matter(self) -> FrontMatter:
         metadata = self.content.metadata
@@ -117,16 +102,12 @@ class PelicanArticle(FrontMatterCandidate):
                 return self.undated("it has no Date of its own; DEFAULT_DATE and file times do not count")
             published = as_date(value)  # It comes from the file's name, or from a plugin.
         zone = content.metadata.get("timezone")
-        place, pictures = self._place(), Pictures()
+        pictures = {}
         if options.images or options.structured_data:
             text_html = content.get_content(edition.settings["SITEURL"])
             pictures = self.pictures(edition.url, edition.static_url, options.image_key, text_html)
         return self.describe(
             title_html=content.title,
-            url=place.url,
-            page=place.file,
-            page_source=place.other_source,
-            left_out=place.left_out,
             published=published,
             updated=self._authors_date("modified"),
             # A source that only a subsite has is in that subsite's language.
@@ -134,11 +115,15 @@ class PelicanArticle(FrontMatterCandidate):
             authors=self._authors() if options.structured_data else (),
             site_name=edition.name,
             timezone=ZoneInfo(zone) if zone else edition.zone,
+            **self._place(),
             **pictures,
         )
 
     @property
-    def how_to_hold_back(self) -> str:
+    def holding(self) -> Holding:
+        return Holding(self._how_to_hold_back(), source_body(self.content.source_path))
+
+    def _how_to_hold_back(self) -> str:
         if self.edition.page_left_behind(self.content):
             return "delete that page, or set DELETE_OUTPUT_DIRECTORY = True"
         # Pelican publishes its own drafts too, under `drafts/`, and many sites want that for previews.
@@ -146,10 +131,6 @@ class PelicanArticle(FrontMatterCandidate):
         if self.draft:
             return settings if self.is_scheduled else ""
         return f"give it Status: draft, and {settings}"
-
-    @property
-    def unencrypted_text(self) -> str:
-        return source_body(self.content.source_path)
 
     @property
     def page_files(self) -> Sequence[str]:
@@ -173,7 +154,8 @@ class PelicanArticle(FrontMatterCandidate):
             return text.replace(figures[0], f"{value:%Y-%m-%d}")
         return text
 
-    def _place(self) -> _Place:
+    def _place(self) -> dict[str, Any]:
+        """The fields of `Article` that say where it can be read, or why its URL does not lead there."""
         edition = self.edition
         link, file = edition.address(self.content)
         file = edition.page_left_behind(self.content) or file
@@ -190,10 +172,10 @@ class PelicanArticle(FrontMatterCandidate):
             verdict = Verdict.DUPLICATE if owner else Verdict.NO_PAGE
             reason = LeftOut(verdict, f"its page was written to {file}, but {problem}; {fix}", warns=True)
         elif (owner := edition.overriding_sources.get(file, self.source)) != self.source:
-            return _Place(url, other_source=owner)
+            return {"url": url, "page_source": owner}
         else:
-            return _Place(url, f"{edition.folder}/{file}")
-        return _Place(url, left_out=[reason])
+            return {"url": url, "page": f"{edition.folder}/{file}"}
+        return {"url": url, "left_out": [reason]}
 
     def _authors(self) -> list[Author]:
         edition, found = self.edition, []
@@ -207,12 +189,16 @@ class PelicanArticle(FrontMatterCandidate):
 class PelicanPage(PelicanArticle):
     """A page is never listed, and no rule of `keep_out` matches it. It can still ask for `noindex`."""
 
-    paths = tags = categories = ()
+    paths = ()
 
     def __init__(self, content: Any, edition: Edition, options: Options) -> None:
         super().__init__(content, edition, options)
         if content.status == "draft":
             self.draft = LeftOut(Verdict.DRAFT, "Status: draft")
+
+    @cached_property
+    def filing(self) -> Filing:
+        return Filing(news_rules=self.front_matter.rules("googlebot-news"))
 
     def load(self) -> Article | LeftOut:
         return LeftOut(Verdict.UNDATED, "it is a page, and not an article")
@@ -234,9 +220,12 @@ class SkippedSource(Candidate):
 
 def misread_schedules(candidates: Iterable[Candidate], options: Options) -> Iterator[str]:
     """With `WITH_FUTURE_DATES` off, Pelican publishes by its own reading, which can break an embargo."""
+    from_now_on = Window(time.time(), hours=0)
     for candidate in candidates:
-        article = candidate.loaded
-        if not isinstance(article, Article) or not isinstance(candidate, PelicanArticle) or candidate.copy_in:
+        if not isinstance(candidate, PelicanArticle) or candidate.copy_in:
+            continue
+        is_old = from_now_on.is_past(candidate.days) and not candidate.is_scheduled
+        if is_old or not isinstance(article := candidate.article, Article):
             continue
         try:
             meant = read_date(article.published, article.timezone, options.date_format)
@@ -245,7 +234,7 @@ def misread_schedules(candidates: Iterable[Candidate], options: Options) -> Iter
         if isinstance(meant, datetime):
             meant, taken = meant.replace(tzinfo=meant.tzinfo or article.timezone), candidate.content.date
             instants = {meant.timestamp(), taken.timestamp()}
-            if len(instants) == 2 and max(instants) > time.time():
+            if len(instants) == 2 and max(instants) > from_now_on.now:
                 problem = f"Pelican publishes it at {taken.isoformat()}, and not at {meant.isoformat()}"
                 fix = f"write its Date in that form, because Pelican misreads '{article.published}'"
                 if dates.lost_its_time(meant, taken):

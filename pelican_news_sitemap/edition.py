@@ -13,8 +13,6 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from pelican.contents import Article
-
 from news_sitemap.adapter import BadValue, file_url, read_bytes, site_root, title_text
 
 from .dates import month_first_separators
@@ -103,7 +101,7 @@ class Edition:
         current = locale.setlocale(locale.LC_TIME)
         locale.setlocale(locale.LC_TIME, self._locale)
         try:
-            return _url_and_save_as(content)
+            return str(content.url or ""), str(content.save_as or "")
         finally:
             locale.setlocale(locale.LC_TIME, current)
 
@@ -131,15 +129,6 @@ class Edition:
         """Whether Pelican itself made the output's robots.txt a link. It makes a new one when it must."""
         statics = self._statics.values() if self.settings["STATIC_CREATE_LINKS"] else ()
         return any(static and static.save_as == "robots.txt" for static in statics)
-
-
-def _url_and_save_as(content: Any) -> tuple[str, str]:
-    """Pelican gathers the values for its patterns afresh for each of the two, which is most of the cost."""
-    is_usual = type(content) is Article and content.status == "published" and content.in_default_lang
-    if not is_usual or hasattr(content, "override_url") or hasattr(content, "override_save_as"):
-        return str(content.url or ""), str(content.save_as or "")
-    values, settings = content.url_format, content.settings
-    return str(settings["ARTICLE_URL"]).format(**values), str(settings["ARTICLE_SAVE_AS"]).format(**values)
 
 
 def homes(editions: list[Edition]) -> dict[str, Edition]:

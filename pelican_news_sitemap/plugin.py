@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from pelican.log import console
 
 from news_sitemap import NewsSitemapError, Options, Site
 from news_sitemap.adapter import printable, require_options, run
-from news_sitemap.adapter.running import no_address
+from news_sitemap.adapter.running import IfNoUrl
 
 from .articles import candidates, misread_schedules
 from .edition import Edition
@@ -87,14 +86,8 @@ def _write(pelican: Any) -> None:
             setting_names=_SETTING_NAMES,
         )
         articles, pages = candidates(editions, options)
-        # An empty SITEURL is Pelican's usual setting for development, so it gets a note and no warning.
-        is_local = options.enabled and not site.url
-        notes, warnings = run(
-            articles, site, replace(options, enabled=False) if is_local else options, other_pages=pages
-        )
-    if is_local:
-        notes.append(_about_empty_siteurl(site))
-    if not settings["WITH_FUTURE_DATES"]:
+        notes, warnings = run(articles, site, options, other_pages=pages, if_no_url=_if_no_url(site))
+    if not settings["WITH_FUTURE_DATES"] and options.enabled and site.url:
         warnings += misread_schedules(articles, options)
     if any(each.settings.get("NEWS_SITEMAP") != settings.get("NEWS_SITEMAP") for each in editions):
         fix = "move its options to the main NEWS_SITEMAP, where publication_name can map languages to names"
@@ -102,14 +95,17 @@ def _write(pelican: Any) -> None:
     _say(notes, warnings)
 
 
-def _about_empty_siteurl(site: Site) -> str:
-    """`pelican-quickstart` puts the address in publishconf.py. Pelican imports its settings by their name."""
+def _if_no_url(site: Site) -> IfNoUrl:
+    """An empty SITEURL is usual in development, where `pelican-quickstart` leaves it to publishconf.py."""
+    if site.url:
+        return IfNoUrl("warning")
+    # Pelican imports its settings by their name.
     folder = Path(getattr(sys.modules.get("pelicanconf"), "__file__", "pelicanconf.py")).parent
     if (folder / "publishconf.py").is_file() and "publishconf" not in sys.modules:
         path = folder.resolve() / "publishconf.py"
         shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-        return no_address(site, f"to get one, build with -s {shown.as_posix()}")
-    return no_address(site)
+        return IfNoUrl("note", f"to get one, build with -s {shown.as_posix()}")
+    return IfNoUrl("note")
 
 
 def _options(settings: dict[str, Any]) -> Options:

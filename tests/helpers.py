@@ -21,7 +21,8 @@ from news_sitemap.adapter import (
     run,
     written_day,
 )
-from news_sitemap.pages.document import Document, read_rules
+from news_sitemap.adapter.front_matter import may_have_news_rule
+from news_sitemap.pages.document import read_head
 from news_sitemap.values.urls import encode_path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -167,14 +168,20 @@ class Story(FrontMatterCandidate):
         path = f"{slug}/" if path is None else path
         self.url = path if "://" in path else URL + encode_path(path)
 
+    loaded = False
+
+    def may_ask_for_a_tag(self):
+        return may_have_news_rule(self.meta, "")
+
     def read_front_matter(self):
         return FrontMatter(self.meta)
 
     def read_page(self):
         """Through the partial reader, as in a plugin's build."""
-        return read_rules(self.head.encode(), self.url) or Document(b"", self.url).page()
+        return read_head(self.head.encode(), self.url).page()
 
     def load(self):
+        self.loaded = True
         if not self.when:
             return self.undated("no date")
         return self.describe(

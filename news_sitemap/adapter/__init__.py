@@ -1,6 +1,7 @@
 """All that the adapter of a generator needs, beyond the names in `news_sitemap`. See docs/python.md."""
 
-from ..model.article import Author, Candidate, LeftOut, Verdict
+from ..model.article import Author, LeftOut, Verdict
+from ..model.candidate import Candidate
 from ..model.options import parse_options, require_options, schema
 from ..output.report import Report
 from ..pages.files import read_bytes

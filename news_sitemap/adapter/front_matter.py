@@ -1,29 +1,29 @@
 """What an article's front matter says, and the candidate that reads the keys which docs/options.md lists."""
 
-import os
 import posixpath
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from datetime import date, tzinfo
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from datetime import date
 from functools import cached_property, lru_cache
-from typing import Any, Required, TypedDict, Unpack
+from typing import Any
 
-from ..model.article import Article, Author, Candidate, LeftOut, Verdict
-from ..pages.document import Page
-from ..pages.robots import CRAWLERS, unknown_rule
+from ..model.article import Article, LeftOut, Verdict
+from ..model.candidate import Candidate, Filing
+from ..pages.robots_meta import CRAWLERS, unknown_rule
 from ..values.errors import BadValue
 from ..values.headlines import title_text
-from ..values.text import as_boolean, as_list, is_scalar, quoted, split_list, unquoted
+from ..values.languages import as_language
+from ..values.text import as_boolean, as_list, as_text, is_scalar, quoted, split_list, unquoted
 from ..values.urls import absolute_url, decode_path, url_in_site
 
 _CANONICAL_KEYS = ("canonical", "canonical_url", "external_canonical")
 _FLAGS = ("news_sitemap", "draft", "noindex")
 # Every key that can leave a story out of the sitemap.
 HOLDING_KEYS = (*_FLAGS, *CRAWLERS, *_CANONICAL_KEYS, "password", "private", "sitemap")
-# Few stories have any of these keys, so `describe` looks for them all at once before it reads each.
-_RARE_KEYS = (*HOLDING_KEYS, "max-image-preview", "schema_type")
 _IMAGE_KEYS = ("image", "images", "cover", "cover_image", "featured_image", "og_image")
+_IGNORED_IN_KEYS = "-_ \t"
+_START_OF_LINE = re.compile(r"\n.{0,60}")
 
 
 class FrontMatter:
@@ -42,13 +42,12 @@ class FrontMatter:
                 self._values[key] = merged(self._values[key], value) if key in self._values else value
 
     def has(self, *keys: str) -> bool:
-        """Most keys are absent from most articles, so one test for several of them saves time."""
-        return not self._values.keys().isdisjoint(_fold_all(keys))
+        return any(_fold(key) in self._values for key in keys)
 
     def get(self, *keys: str) -> object:
         """The first value that is not blank."""
-        for key in _fold_all(keys):
-            value = self._values.get(key)
+        for key in keys:
+            value = self._values.get(_fold(key))
             if value is not None and not (isinstance(value, str) and not value.strip()):
                 return value
         return None
@@ -103,42 +102,18 @@ def merged(earlier: object, later: object) -> object:
 @lru_cache(maxsize=512)
 def _fold(key: Hashable) -> str:
     """`News-Sitemap`, `news sitemap` and `newsSitemap` all mean `news_sitemap`."""
-    return re.sub(r"[-_\s]", "", str(key).lower())
+    return "".join(letter for letter in str(key).lower() if letter not in _IGNORED_IN_KEYS)
 
 
-@lru_cache(maxsize=512)
-def _fold_all(keys: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(map(_fold, keys))
+def may_have_news_rule(keys: Iterable[object], text: str) -> bool:
+    """A quick test for `googlebot-news`: among these keys, or in a text that may hold unread front matter.
 
-
-class Pictures(TypedDict, total=False):
-    """The fields of `Article` from which the core chooses the lead image."""
-
-    image: str | None
-    image_as_written: str
-    text_html: str
-
-
-class ArticleFields(Pictures, total=False):
-    """The fields of `Article` that an adapter may pass to `describe`."""
-
-    url: Required[str]
-    published: Required[date | str]
-    language: str | None  # It serves if the front matter has none.
-    tags: Sequence[str]
-    categories: Sequence[str]
-    updated: date | str | None
-    authors: Sequence[Author | str]
-    page: str | os.PathLike[str] | Page | None
-    news_sitemap: bool | None
-    robots: Sequence[tuple[str, str]]
-    canonicals: Sequence[str]
-    left_out: Sequence[LeftOut]
-    not_news: str
-    page_source: str
-    site_name: str | None
-    timezone: tzinfo | None
-    schema_type: str | None
+    A key starts its line. The text may be HTML by now, with tags between words, so only the first is sought.
+    """
+    # Bytes are searched several times faster than text, and the key is ASCII.
+    starts = "".join(_START_OF_LINE.findall("\n" + text)).encode("ascii", "ignore")
+    folded = starts.translate(None, _IGNORED_IN_KEYS.encode()).lower()
+    return b"google" in folded or _fold("googlebot-news") in map(_fold, keys)
 
 
 class FrontMatterCandidate(Candidate):
@@ -155,33 +130,16 @@ class FrontMatterCandidate(Candidate):
     def front_matter(self) -> FrontMatter:
         return self.read_front_matter()
 
-    @property
-    def tags(self) -> Sequence[str]:
-        return self.front_matter.terms("tags", "tag")
-
-    @property
-    def categories(self) -> Sequence[str]:
-        return self.front_matter.terms("categories", "category")
-
-    @property
-    def news_sitemap(self) -> bool | None:
-        return self.front_matter.flag("news_sitemap")
-
-    @property
-    def opt_out_words(self) -> str:
-        """`private` is pelican-sitemap's key, and `sitemap` is that of several other plugins."""
-        if self.front_matter.has("private", "sitemap"):
-            if self.front_matter.flag("private"):
-                return "private: true"
-            if self.front_matter.flag("sitemap") is False:
-                return "sitemap: false"
-        return super().opt_out_words
-
-    @property
-    def news_rules(self) -> str:
-        # An adapter may pass rules of its own to `describe`, and then only loading shows them.
-        own = self.front_matter.rules("googlebot-news")
-        return own or (super().news_rules if self.may_ask_for_a_tag() else "")
+    @cached_property
+    def filing(self) -> Filing:
+        front_matter = self.front_matter
+        return Filing(
+            tags=front_matter.terms("tags", "tag"),
+            categories=front_matter.terms("categories", "category"),
+            opts_in=bool(front_matter.flag("news_sitemap")),
+            opt_out_words=_opt_out_words(front_matter),
+            news_rules=front_matter.rules("googlebot-news"),
+        )
 
     def undated(self, detail: str) -> LeftOut:
         """The verdict of a source that has no date. A draft needs none yet, so it is just a draft."""
@@ -190,28 +148,21 @@ class FrontMatterCandidate(Candidate):
 
     def pictures(
         self, site_url: str, url_of: Callable[[str], str | None], key: str | None, text_html: str
-    ) -> Pictures:
-        """The arguments are those of `lead_image`, and the story's own HTML."""
+    ) -> dict[str, Any]:
+        """The fields from which the lead image is chosen. The first arguments are those of `lead_image`."""
         # A word such as `true` or `none` is a theme's switch, and names no file.
         stated = next((path for path in _image_paths(self.front_matter, key) if re.search("[./]", path)), "")
         image = lead_image(self, site_url, url_of, key)
         return {"image": image, "image_as_written": stated, "text_html": text_html}
 
-    def describe(self, *, title_html: object, **fields: Unpack[ArticleFields]) -> Article:
-        """An `Article` with these fields, and with all that the front matter says.
+    def describe(self, *, title_html: object, **fields: Any) -> Article:
+        """An `Article` with these of its fields, and with all that the front matter says.
 
-        `title_html` is the title as the generator shows it.
+        `title_html` is the title as the generator shows it. `language` serves if the front matter has none.
         """
-        front_matter, reasons = self.front_matter, list(fields.get("left_out", ()))
-        problem = front_matter.problem
-        if front_matter.has(*_RARE_KEYS):
-            reasons += _reasons(front_matter)
-            problem = problem or _bad_value(front_matter)
-            fields["robots"] = [*fields.get("robots", ()), *_robots(front_matter)]
-            fields["canonicals"] = [*fields.get("canonicals", ()), *_canonicals(front_matter)]
-            if kinds := front_matter.texts("schema_type"):
-                fields["schema_type"] = None if front_matter.flag("schema_type") is False else kinds[0]
-        if problem:
+        front_matter = self.front_matter
+        reasons = [*fields.get("left_out", ()), *_reasons(front_matter)]
+        if problem := front_matter.problem or _bad_value(front_matter):
             reasons.append(LeftOut(Verdict.BAD_FRONT_MATTER, problem, warns=True))
         try:
             title = title_text(title_html)
@@ -220,7 +171,19 @@ class FrontMatterCandidate(Candidate):
             reasons.append(LeftOut(Verdict.BAD_TITLE, str(error), warns=True))
         fields["language"] = as_language(front_matter.get("lang", "language")) or fields.get("language")
         fields["left_out"] = reasons
+        fields["robots"] = [*fields.get("robots", ()), *_robots(front_matter)]
+        fields["canonicals"] = [*fields.get("canonicals", ()), *_canonicals(front_matter)]
+        if kinds := front_matter.texts("schema_type"):
+            fields["schema_type"] = None if front_matter.flag("schema_type") is False else kinds[0]
         return Article(title=title, source=self.source, **fields)
+
+
+def _opt_out_words(front_matter: FrontMatter) -> str:
+    """`private` is pelican-sitemap's key, and `sitemap` is that of several other plugins."""
+    for key, value in (("private", True), ("sitemap", False), ("news_sitemap", False)):
+        if front_matter.flag(key) is value:
+            return f"{key}: {str(value).lower()}"
+    return ""
 
 
 def _reasons(front_matter: FrontMatter) -> Iterator[LeftOut]:
@@ -292,17 +255,6 @@ def _first_path(value: object) -> str:
     texts = fields.texts("url", "src", "path", "image")
     # A comma alone may be a part of a URL, as in `w_800,h_600`.
     return unquoted(re.split(r",\s", texts[0])[0]) if texts else ""
-
-
-def as_text(value: object) -> str:
-    """A value of any type as text. A list or a mapping is shortened, since it is only shown in a message."""
-    return str(value) if is_scalar(value) else quoted(value)
-
-
-def as_language(value: object) -> str | None:
-    if value is False:
-        return "no"  # YAML reads the code of Norwegian as a boolean.
-    return None if value is None else as_text(value)
 
 
 def as_date(value: object) -> date | str:

@@ -26,14 +26,16 @@ def recover_front_matter(source: str, *, like_zensical: bool = False) -> Recover
     text = source.lstrip("\ufeff").lstrip()  # A generator removes only the first byte order mark.
     if not (opening := re.match(_NEAR_OPENING, text[:MAX_LENGTH])):
         return None
-    from ..values.settings import SafeLoader, ZensicalLoader  # PyYAML is slow to import.
+    from frontmatter.default_handlers import YAMLHandler  # It imports PyYAML, which is slow to import.
 
-    loader, parts = ZensicalLoader if like_zensical else SafeLoader, _BOUNDARY.split(text, maxsplit=2)
-    if len(parts) < 3 or parts[0]:
+    from ..values.settings import SafeLoader, ZensicalLoader
+
+    loader, handler = ZensicalLoader if like_zensical else SafeLoader, YAMLHandler(fm_boundary=_BOUNDARY)
+    if not handler.detect(text) or not _BOUNDARY.search(text, opening.end()):
         block = re.split(r"\n\s*\n", text[opening.end() :][:MAX_LENGTH].strip(), maxsplit=1)[0]
         values, _ = _salvage(block, loader)
         return Recovered(values, "the front matter must open the file, between two lines of ---")
-    _, block, body = parts
+    block, body = handler.split(text)
     if len(block) > MAX_LENGTH:
         values, _ = _salvage(block[:MAX_LENGTH], loader)
         return Recovered(values, f"the front matter is over {MAX_LENGTH // 1024} KiB; shorten it", body)

@@ -5,16 +5,25 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import Literal, NamedTuple
 
-from ..model.article import Article, Candidate, Site
+from ..model.article import Article, Site
+from ..model.candidate import Candidate
 from ..model.options import Options
 from ..model.plan import Plan
 from ..output.report import Report, doubtful_language, job_summary, summary, verdict_lines
-from ..output.writing import write
+from ..output.writing import after_keeping_out, write
 from ..select.planning import plan
 from ..values.errors import BadValue, NewsSitemapError
 from ..values.text import as_boolean, quoted
 from ..values.urls import site_root
+
+
+class IfNoUrl(NamedTuple):
+    """How to report a site that has no usable URL, and so gets no sitemap."""
+
+    level: Literal["note", "warning", "error"] = "warning"
+    fix: str = "set it to the site's full address, like https://news.example"
 
 
 def run(
@@ -23,27 +32,36 @@ def run(
     options: Options,
     *,
     other_pages: Sequence[Candidate] = (),
+    if_no_url: IfNoUrl = IfNoUrl(),  # noqa: B008
 ) -> Report:
     """Writes the sitemap and the pages' tags into `site.folder`. Raises `NewsSitemapError`.
 
-    A site with no usable URL gets no sitemap, and a warning. Its pages are still kept out of Google News.
+    A site with no usable URL gets no sitemap, and a warning. Whatever becomes of the sitemap, the pages that
+    are kept out of Google News get their tag, because the generator has just written them without it.
     """
-    if options.enabled and not site_root(site.url):
-        notes, warnings = run(articles, site, replace(options, enabled=False), other_pages=other_pages)
-        return Report(notes, [no_address(site), *warnings])
-    result = plan(articles, site, options, now=read_clock(), other_pages=other_pages)
-    if not options.enabled:
-        return Report([], [*result.warnings, *write(result).warnings])
-    explain = _explain_is_set() or options.explain
-    notes, warnings = write(result)
-    notes += [*verdict_lines(result, explain=explain), *result.notes, *doubtful_language(result)]
-    notes += _add_to_job_summary(result)
-    return Report([*notes, summary(result)], [*result.warnings, *warnings])
+    articles, now, said = list(articles), datetime.now(UTC), Report([], [])
+    try:
+        now, explain = read_clock(), _explain_is_set() or options.explain
+        if options.enabled and not site_root(site.url):
+            said, options = _no_url(site, if_no_url), replace(options, enabled=False)
+        result = plan(articles, site, options, now=now, other_pages=other_pages)
+    except NewsSitemapError as error:
+        tags = plan(articles, site, replace(options, enabled=False), now=now, other_pages=other_pages)
+        raise after_keeping_out(tags, error) from None
+    written = write(result)
+    notes = [*said.notes, *written.notes]
+    if options.enabled:
+        notes += [*verdict_lines(result, explain=explain), *result.notes, *doubtful_language(result)]
+        notes += [*_add_to_job_summary(result), summary(result)]
+    return Report(notes, [*said.warnings, *result.warnings, *written.warnings])
 
 
-def no_address(site: Site, fix: str = "set it to the site's full address, like https://news.example") -> str:
+def _no_url(site: Site, how: IfNoUrl) -> Report:
     problem = f"is {quoted(site.url)}" if site.url else "is not set"
-    return f"no news sitemap was written, because {site.setting_name('url')} {problem}; {fix}"
+    line = f"no news sitemap was written, because {site.setting_name('url')} {problem}; {how.fix}"
+    if how.level == "error":
+        raise NewsSitemapError(line)
+    return Report([line], []) if how.level == "note" else Report([], [line])
 
 
 def _add_to_job_summary(result: Plan) -> list[str]:

@@ -28,9 +28,9 @@ _NEWS = f"{{{NEWS_NS}}}news"
 _MAX_TRIES = 100
 
 
-def sitemap_urls(source: str, files: Files) -> Iterator[str]:
+def sitemap_urls(path: str, files: Files) -> Iterator[str]:
     """The URLs that a sitemap lists, or the parts of an index. A news sitemap or a broken one has none."""
-    is_index, urls = _locations(source, files)
+    is_index, urls = _locations(path, files)
     if not is_index:
         yield from urls
         return
@@ -40,9 +40,9 @@ def sitemap_urls(source: str, files: Files) -> Iterator[str]:
         yield from urls_in_part
 
 
-def _locations(source: str, files: Files) -> tuple[bool, list[str]]:
+def _locations(path: str, files: Files) -> tuple[bool, list[str]]:
     """Whether the file is an index, and each `<loc>` in it."""
-    with suppress(BadXml, BadValue), unpacked(files.chunks(source)) as stream:
+    with suppress(BadXml, BadValue), unpacked(files.chunks(path)) as stream:
         children = sitemap_elements(stream)
         is_index = local_name(next(children).tag) == "sitemapindex"
         urls = []
@@ -81,7 +81,7 @@ def find_address(files: Files, home: Home, feeds: list[FeedFile], own_file: str)
 
 def _addresses(files: Files, home: Home, feeds: list[FeedFile], own_file: str) -> Iterator[Stated]:
     yield from home.addresses
-    yield from (Stated(url, file.source) for file in feeds if (url := site_root(file.root(files))))
+    yield from (Stated(url, file.path) for file in feeds if (url := site_root(file.root(files))))
     if SITEMAP in files and own_file != SITEMAP:
         roots = map(files.root_of, islice(sitemap_urls(SITEMAP, files), _MAX_TRIES))
         yield from (Stated(url, SITEMAP) for url in islice(filter(None, roots), 1))

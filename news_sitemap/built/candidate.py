@@ -1,28 +1,43 @@
 """Describes one built page to the core."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
 from .. import Article
 from ..adapter import Candidate, LeftOut, Verdict
+from ..model.candidate import Filing
+from ..model.filters import Rules
 from ..pages.site import DRAFT, LISTING
 from ..values.errors import BadValue
 from .dates import instant
+from .facts import DatedPage, Undated
 from .not_news import NotNews
-from .site import NEEDS, TO_LIST_IT, BuiltSite, DatedPage, Undated
+from .site import NEEDS, TO_LIST_IT, BuiltSite
 
 
 class PageCandidate(Candidate):
-    news_sitemap = None  # A built page has no front matter, so the core need not load it to ask.
-
-    def __init__(self, source: str, site: BuiltSite, not_news: NotNews) -> None:
-        self.source, self._site, self._not_news = source, site, not_news
-        if day := site.day(source):
+    def __init__(
+        self, path: str, site: BuiltSite, not_news: NotNews, finish: Callable[[Article], Article] = replace
+    ) -> None:
+        """`finish` adds to the article what only the site's other articles can tell."""
+        self.source, self._site, self._not_news, self._finish = path, site, not_news, finish
+        if day := site.day(path):
             self.days = (day,)
 
+    def may_ask_for_a_tag(self) -> bool:
+        return False  # A built page has its tags already.
+
+    @property
+    def filing(self) -> Filing:
+        """A built page has no front matter, so only a rule for tags or categories needs it to be parsed."""
+        options = self._site.options
+        rules = (each for each in (options.include, options.exclude) if isinstance(each, Rules))
+        return Filing.of(self.described) if any(each.tags or each.categories for each in rules) else Filing()
+
     def load(self) -> Article | LeftOut:
-        return self.described
+        return self._finish(self.described) if isinstance(self.described, Article) else self.described
 
     @cached_property
     def described(self) -> Article | LeftOut:
@@ -42,12 +57,12 @@ class PageCandidate(Candidate):
         return "" if what in (LISTING, DRAFT) and self.source in self._site.days else what
 
     def _as_article(self, page: DatedPage) -> Article:
-        site, source, facts = self._site, self.source, page.facts
+        site, path, facts = self._site, self.source, page.facts
         sign = self._not_news.reason(page)
         # A feed does not tell a tag from a category, so its words count as both.
-        terms = [term for entry in site.entries(source) for term in entry.item.categories]
+        terms = [term for entry in site.entries(path) for term in entry.item.categories]
         return Article(
-            url=site.files.url(source, site.url),
+            url=site.files.url(path, site.url),
             title=facts.headline,
             published=page.published,
             language=site.language(page).text or None,
@@ -55,11 +70,11 @@ class PageCandidate(Candidate):
             categories=facts.categories + terms,
             updated=site.updated(page),
             image=facts.image,
-            source=source,
+            source=path,
             page=facts.for_crawlers,
             left_out=list(self._not_news.left_out(page)),
             not_news=sign and f"{sign}; {TO_LIST_IT}",
-            site_name=site.name(facts.name).text,
+            site_name=site.names.of_page(facts.name).text,
         )
 
     @property
@@ -90,4 +105,4 @@ class PageCandidate(Candidate):
 
     def _dates_in_feeds(self) -> dict[date, str]:
         entries = reversed(self._site.entries(self.source))
-        return {each.any_date: f"the feed {each.file.source}" for each in entries if each.any_date}
+        return {each.any_date: f"the feed {each.file.path}" for each in entries if each.any_date}

@@ -1,27 +1,26 @@
 """Writes a built site's sitemap, and tells the user what was found where."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import chain, islice
 from pathlib import Path
 
-from .. import Article, NewsSitemapError, Site
+from .. import Article, NewsSitemapError, Options, Site
 from ..adapter import LeftOut, Report, Verdict, read_clock, run
-from ..pages.files import HOME
 from ..pages.metadata import Stated
-from ..values.dates import HOUR
 from ..values.errors import BadValue
 from ..values.headlines import publication_name
 from ..values.languages import is_language
 from ..values.text import quoted, some_of
 from ..values.urls import same_page
 from .address import is_placeholder
-from .candidate import PageCandidate
 from .dates import instant
+from .facts import DatedPage, Undated
+from .folder import Folder
 from .listed import Listed
 from .not_news import NotNews, parent
-from .site import NEEDS, BuiltSite, DatedPage, Undated
+from .site import NEEDS, BuiltSite, Progress
 
 _SETTING_NAMES = {
     "url": "--site-url",
@@ -33,8 +32,19 @@ _MAX_NAMED = 3
 _MAX_LISTED = 10
 
 
-def write_for_built_site(site: BuiltSite, folder: Path, nothing_scheduled: bool) -> Report:
+def write_from_pages(
+    folder: Path,
+    site_url: str | None,
+    feeds: Sequence[str],
+    options: Options,
+    nothing_scheduled: bool,
+    progress: Progress,
+) -> Report:
     """Raises `NewsSitemapError`, and changes nothing, if the site has no article, name or language."""
+    files = Folder(folder)
+    if not options.enabled:  # This removes the sitemap of an earlier build.
+        return run([], Site(site_url or "", folder=folder), options)
+    site = BuiltSite(files, site_url, list(map(files.given_feed, feeds)), options, progress)
     if not (newest := next(site.dated_pages(chain(site.newest_first, site.days)), None)):
         raise NewsSitemapError("\n".join(_no_articles(site, folder)))
     if unstated := list(_unstated(site, newest)):
@@ -49,10 +59,9 @@ def write_for_built_site(site: BuiltSite, folder: Path, nothing_scheduled: bool)
         setting_names=_SETTING_NAMES,
     )
     not_news = NotNews(site, now.timestamp())
-    candidates = {page: PageCandidate(page, site, not_news) for page in site.files.pages if page != HOME}
-    listed = Listed(site, candidates, described, now)
-    notes, warnings = run([*listed.articles(), *_scheduled(site, now)], described, site.options)
-    found = _found(site, listed, next(site.dated_pages(listed.sources), newest))
+    listed = Listed(site, not_news, described, now)
+    notes, warnings = run([*listed.candidates.values(), *_scheduled(site, now)], described, site.options)
+    found = _found(site, listed, next(site.dated_pages(listed.paths), newest))
     return Report(
         [found, *_fresh_dead_links(site, now), *_stale_sitemaps(listed, not_news), *notes],
         [*site.warnings, *warnings, *_wrong_address(site)],
@@ -71,8 +80,8 @@ def _scheduled(site: BuiltSite, now: datetime) -> Iterator[Article]:
 def _fresh_dead_links(site: BuiltSite, now: datetime) -> Iterator[str]:
     """The page of a dead link may be there under another address, and then nothing else would name it."""
     dated = ((each.item.links[0], instant(each.any_date)) for each in site.feeds.dead if each.any_date)
-    window = site.options.max_age_hours * HOUR
-    fresh = [quoted(link) for link, when in dated if 0 <= now.timestamp() - when <= window]
+    window = site.options.window(now)
+    fresh = [quoted(link) for link, when in dated if window.start <= when <= window.now]
     if links := some_of(list(dict.fromkeys(fresh)), _MAX_LISTED):
         yield f"fresh links in feeds lead to no HTML page, or to a part of one: {links}"
 
@@ -80,12 +89,12 @@ def _fresh_dead_links(site: BuiltSite, now: datetime) -> Iterator[str]:
 def _stale_sitemaps(listed: Listed, not_news: NotNews) -> Iterator[str]:
     """The editor may have meant to hide the newest story, and only the next one will show that."""
     missing = defaultdict(list)
-    for source in listed.sources:
-        if sitemap := not_news.stale_sitemap(source):
-            missing[sitemap].append(source)
-    for sitemap, sources in missing.items():
+    for path in listed.paths:
+        if sitemap := not_news.stale_sitemap(path):
+            missing[sitemap].append(path)
+    for sitemap, paths in missing.items():
         yield (
-            f"{sitemap} leaves out {some_of(sources, _MAX_LISTED)}, but has no later story and may be stale, "
+            f"{sitemap} leaves out {some_of(paths, _MAX_LISTED)}, but has no later story and may be stale, "
             "so that does not count; to leave a page out of the news sitemap too, give --exclude-path"
         )
 
@@ -93,11 +102,11 @@ def _stale_sitemaps(listed: Listed, not_news: NotNews) -> Iterator[str]:
 def _no_articles(site: BuiltSite, folder: Path) -> Iterator[str]:
     yield from site.warnings
     yield from islice(_feeds_of_no_use(site), _MAX_NAMED)
-    for source in site.newest_first[:_MAX_NAMED]:
-        if isinstance(page := site.dated(source), BadValue):
-            yield f"{source}: {page}"
+    for path in site.newest_first[:_MAX_NAMED]:
+        if isinstance(page := site.dated(path), BadValue):
+            yield f"{path}: {page}"
         elif isinstance(page, Undated) and page.reason != NEEDS:
-            yield f"{source}: {page.reason}"
+            yield f"{path}: {page.reason}"
     yield f"no page in {folder} is a dated article, so nothing was changed"
     yield "turn on the site's RSS or Atom feed (a JSON feed is not read), or name that feed with --feed,"
     yield "or have the theme write this in each story:"
@@ -106,12 +115,12 @@ def _no_articles(site: BuiltSite, folder: Path) -> Iterator[str]:
 
 def _feeds_of_no_use(site: BuiltSite) -> Iterator[str]:
     for file in site.feeds.all:
-        entries = site.feeds.pages[file.source].values()
+        entries = site.feeds.pages[file.path].values()
         links = [link for item in file.feed.items[:1] for link in item.links]
         if entries and not any(entry.any_date for entry in entries):
-            yield f"the feed {file.source} gives no date for the pages that it lists; have it write a pubDate"
+            yield f"the feed {file.path} gives no date for the pages that it lists; have it write a pubDate"
         elif links and not entries:
-            problem = f"no link in the feed {file.source} leads to a page of {site.url}"
+            problem = f"no link in the feed {file.path} leads to a page of {site.url}"
             yield f"{problem}; its first is {quoted(links[0])}"
 
 
@@ -122,7 +131,7 @@ def _unstated(site: BuiltSite, newest: DatedPage) -> Iterator[str]:
         return chain([newest], site.dated_pages(site.sample()))
 
     def has_name(page: DatedPage) -> bool:
-        return bool(site.options.name_in(site.language(page).text, site.name(page.facts.name).text))
+        return bool(site.options.name_in(site.language(page).text, site.names.of_page(page.facts.name).text))
 
     if not any(is_language(site.language(page).text) for page in dated_pages()):
         yield "the site states no language that can be used; set --language"
@@ -148,10 +157,10 @@ def _found(site: BuiltSite, listed: Listed, newest: DatedPage) -> str:
 def _without_a_feed(site: BuiltSite) -> str:
     """No feed tells stories from other dated pages, such as events, so the user is shown where they are."""
     by_folder: dict[str, list[str]] = {}
-    for source in site.newest_first:
-        top = parent(source).partition("/")[0]
-        by_folder.setdefault(f"{top}/" if top else "the top of the site", []).append(source)
-    folders = [folder for folder, sources in by_folder.items() if any(site.dated_pages(sources))]
+    for path in site.newest_first:
+        top = parent(path).partition("/")[0]
+        by_folder.setdefault(f"{top}/" if top else "the top of the site", []).append(path)
+    folders = [folder for folder, paths in by_folder.items() if any(site.dated_pages(paths))]
     advice = "if only some of them are news, give --include-path"
     return f"no feed that lists a page, and articles in {some_of(folders, _MAX_LISTED)} ({advice})"
 

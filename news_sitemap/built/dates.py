@@ -124,7 +124,8 @@ def glance(data: bytes, is_in_a_feed: bool = False) -> date | None:
         return UNKNOWN_DAY
     days = [day for day in days if day.year >= FIRST_YEAR]
     if not posts:
-        # A `<time>` cannot overrule another date. Then the first is enough, and teasers below cost nothing.
+        # If the page has no other date, any `<time>` could be the one that dates it. Otherwise only the
+        # first could refine that date, so the teasers further down need not be searched.
         shown = (day for day in _days_shown(text) if day.year >= FIRST_YEAR)
         days += islice(shown, 1 if days or is_in_a_feed else None)
     return max(days, default=None)

@@ -28,49 +28,49 @@ _GENERATORS = {
 
 
 class Folder(Files):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, root: Path) -> None:
         """Raises `NewsSitemapError` if this is not the folder of a built site."""
-        if not os.path.isdir(path):
-            problem = "is not a folder" if os.path.exists(path) else "does not exist"
+        if not os.path.isdir(root):
+            problem = "is not a folder" if os.path.exists(root) else "does not exist"
             fix = "build the site, and give the folder that it was built into"
-            raise NewsSitemapError(f"{path} {problem}; {fix}")
-        self.path = path
+            raise NewsSitemapError(f"{root} {problem}; {fix}")
+        self.root = root
         try:
-            _refuse_sources(path)
-            super().__init__(sorted(_walk(path)))
+            _refuse_sources(root)
+            super().__init__(sorted(_walk(root)))
         except OSError as error:
             problem = f"cannot read {error.filename} ({error.strerror})"
             raise NewsSitemapError(f"{problem}; check its permissions") from None
         self.pages = list(filter(is_page, self))
         if not self.pages:
             fix = "give the folder that the site was built into, and not its sources"
-            raise NewsSitemapError(f"{path} holds no HTML pages; {fix}")
+            raise NewsSitemapError(f"{root} holds no HTML pages; {fix}")
 
-    def file(self, source: str) -> str:
-        return f"{self.path}/{source}"
+    def file(self, path: str) -> str:
+        return f"{self.root}/{path}"
 
-    def read(self, source: str) -> bytes:
-        return read_bytes(self.file(source))
+    def read(self, path: str) -> bytes:
+        return read_bytes(self.file(path))
 
-    def chunks(self, source: str) -> Iterator[bytes]:
+    def chunks(self, path: str) -> Iterator[bytes]:
         try:
-            with open(self.file(source), "rb") as stream:
+            with open(self.file(path), "rb") as stream:
                 yield from chunks_of(stream)
         except OSError as error:
             raise BadValue(error.strerror) from None
 
-    def written_at(self, source: str) -> float:
-        return os.stat(self.file(source)).st_mtime
+    def written_at(self, path: str) -> float:
+        return os.stat(self.file(path)).st_mtime
 
-    def given_feed(self, path: str) -> str:
-        """The source that `--feed` names. `path` may start from the folder, or from the current directory."""
-        names = [path]
+    def given_feed(self, typed: str) -> str:
+        """The file that `--feed` names. `typed` may start from the folder, or from the current directory."""
+        names = [typed]
         with suppress(ValueError):  # On Windows, no relative path leads to another drive.
-            names.append(os.path.relpath(path, self.path))
+            names.append(os.path.relpath(typed, self.root))
         for name in names:
-            if source := self.find(os.path.normpath(name).replace(os.sep, "/").lstrip("/")):
-                return source
-        raise NewsSitemapError(f"--feed {path} is not a file in {self.path}; give its path below that folder")
+            if path := self.find(os.path.normpath(name).replace(os.sep, "/").lstrip("/")):
+                return path
+        raise NewsSitemapError(f"--feed {typed} is not a file in {self.root}; give a path below that folder")
 
 
 def _walk(folder: Path) -> Iterator[str]:

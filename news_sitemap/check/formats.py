@@ -61,17 +61,13 @@ def _message(finding: Finding, result: Result) -> str:
 
 def as_json(result: Result) -> str:
     totals = {key: getattr(result, key) for key in ("ignored", "files", "urls", "news_entries", "pages")}
-    # Each finding gets one line. With `indent`, the json module is several times slower.
-    findings = (
-        json.dumps(
-            {"rule": each.rule.name, "severity": each.rule.severity, "message": _message(each, result)}
-            | each.at._asdict()
-        )
+    findings = [
+        {"rule": each.rule.name, "severity": each.rule.severity, "message": _message(each, result)}
+        | each.at._asdict()
         for each in result.findings
-    )
-    text = json.dumps(totals)[:-1] + ', "findings": [\n' + ",\n".join(findings) + "\n]}"
+    ]
     # In a workflow's log, `##[` would start a command.
-    return text.replace("##[", "##\\u005b")
+    return json.dumps(totals | {"findings": findings}).replace("##[", "##\\u005b")
 
 
 def as_github(result: Result, encoding: str) -> Iterator[str]:

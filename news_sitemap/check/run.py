@@ -6,11 +6,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from ..pages.robots import RobotsTxt
+from ..pages.robots_txt import RobotsTxt
 from ..values.errors import NewsSitemapError
 from .readers.discovery import Discovery, open_target, url_of
+from .readers.site_reader import SiteReader
 from .readers.sitemap import Sitemap
-from .readers.source import Source
 from .readers.subjects import CheckedSite, VisitProgress
 from .rules.registry import ERROR, WARNING, Finding, judge
 
@@ -68,14 +68,16 @@ def check_target(
     live = await_deployment(
         url, arguments.same_as, arguments.site_url, arguments.timeout, arguments.wait, on_wait
     )
-    if isinstance(live, Source):
+    if isinstance(live, SiteReader):
         return _check(live, live.sitemap, arguments, progress)
     # The faults of an older deployment would only hide the one that matters.
     return Result(CheckedSite([], differences=live), [], ignore=arguments.ignore)
 
 
-def _check(source: Source, place: str | None, arguments: CheckArguments, progress: VisitProgress) -> Result:
-    now, discovery = arguments.now.timestamp(), Discovery(source)
+def _check(
+    reader: SiteReader, place: str | None, arguments: CheckArguments, progress: VisitProgress
+) -> Result:
+    now, discovery = arguments.now.timestamp(), Discovery(reader)
     sitemaps: list[Sitemap] = []
     findings: list[Finding] = []
     for sitemap in discovery.sitemaps(place):
@@ -88,8 +90,10 @@ def _check(source: Source, place: str | None, arguments: CheckArguments, progres
     if arguments.pages:
         from .readers.visits import with_pages
 
-        robots_txt = discovery.robots_txt if source.robots_txt() else RobotsTxt()
-        site = with_pages(site._replace(robots_txt=robots_txt, has_pages=True), source, now, progress)
-        for subject in (*sitemaps, *site.visits, *site.articles):
+        robots_txt = discovery.robots_txt if reader.robots_txt() else RobotsTxt()
+        site = with_pages(site._replace(robots_txt=robots_txt, has_pages=True), reader, now, progress)
+        headlines = {article.news.loc: article.headlines for article in site.articles}
+        with_headlines = (replace(sitemap, headlines=headlines) for sitemap in sitemaps)
+        for subject in (*with_headlines, *site.visits, *site.articles):
             findings += judge(subject)
     return Result(site, findings, arguments.ignore)

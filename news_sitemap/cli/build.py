@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from .. import Options, Report, Site
-from ..adapter import parse_options, run, schema
+from .. import Options, Report
+from ..adapter import parse_options, schema
 from ..model.filters import RULES, checked_rules
 from ..values.errors import NewsSitemapError
 from ..values.text import as_boolean
-from .terminal import check_site_url, progress, say, warn
+from .terminal import progress, say, site_url_option, warn
 
 
 def _flag_of(key: str) -> str:
@@ -57,20 +57,11 @@ def _flags() -> Iterator[click.Option]:
 
 
 _MANY_PAGES = 500
-_NOT_LISTED = (
-    "does not list the plugin news-sitemap, so only the built pages are read; list it to have the stories' "
-    "front matter count too, such as `news_sitemap: false` and the dates of ordinary pages"
-)
 
 
 @click.command(short_help="Write the news sitemap of a site that is already built.")
 @click.argument("folder", required=False, type=click.Path(path_type=Path, readable=False))
-@click.option(
-    "--site-url",
-    metavar="URL",
-    callback=check_site_url,
-    help="Where FOLDER will be served.  [default: the address that the site states]",
-)
+@site_url_option(help="Where FOLDER will be served.  [default: the address that the site states]")
 @click.option(
     "--feed",
     "feeds",
@@ -115,66 +106,38 @@ def build(
       news-sitemap build _site --exclude-tag Sponsored --explain
       news-sitemap build dist --site-url https://news.example/ --config news.yml
     """
-    from ..mkdocs_site.config import Config, configs_near, is_sites_own, read_config
+    from ..mkdocs_site.choosing import choose_site
 
-    site_file = config if config and is_sites_own(config) else None
-    options_file = None if site_file else config
-    readable = (each for each in configs_near(folder) if isinstance(each, Config))
-    found = (each for each in readable if not folder or each.builds_into(folder))
-    site = read_config(site_file) if site_file else next(found, None)
-    if folder is None:
-        if not site:
-            raise NewsSitemapError(
-                "give the built site's FOLDER, or run this beside zensical.toml or mkdocs.yml"
-            )
-        folder = site.site_dir
-    if site and site.plugin("news-sitemap") is not None:
+    folder, site, options_file, passed_over = choose_site(folder, config)
+    _tell(passed_over)
+    given = _given_options(options_file, flags, "mkdocs" if site else "build")
+    if site:
         from ..mkdocs_site.zensical import options_of, write_from_sources
 
-        options = options_of(site, _given_options(options_file, flags, "mkdocs"))
-        notes, warnings = write_from_sources(site, folder, site_url, options)
-        strict = strict or site.is_strict
+        options, strict = options_of(site, given), strict or site.is_strict
+        report = write_from_sources(site, folder, site_url, options)
         if feeds:
-            notes.insert(0, "--feed is not used, because the stories are read from their sources")
+            report.notes.insert(0, "--feed is not used, because the stories are read from their sources")
     else:
-        if site:
-            say(f"news-sitemap: {site.file} {_NOT_LISTED}")
-        options = Options(**_given_options(options_file, flags, "build"))
-        notes, warnings = _write_from_pages(folder, site_url, feeds, options, nothing_scheduled)
-        for other in configs_near(folder):
-            if not isinstance(other, Config):
-                notes.insert(0, f"a site's file was passed over, because it cannot be read: {other}")
-            elif other.plugin("news-sitemap") is not None:
-                # Its opted-out stories would be listed, as when the output was moved or zensical.toml is new.
-                fix = f"if {folder} is that site, give --config {other.file}"
-                (warnings if site else notes).append(
-                    f"{other.file} lists the plugin, but was not used; {fix}"
-                )
+        from ..built.command import write_from_pages
+
+        options = Options(**given)
+        report = write_from_pages(folder, site_url, feeds, options, nothing_scheduled, _with_progress)
     if not options.enabled:
-        notes.append("the sitemap is off, because the option enabled is false")
-    for note in notes:
-        say(f"news-sitemap: {note}")
-    for warning in warnings:
-        warn(f"WARNING: {warning}")
-    if strict and warnings:
+        report.notes.insert(0, "the sitemap is off, because the option enabled is false")
+    _tell(report)
+    if strict and (passed_over.warnings or report.warnings):
         raise click.exceptions.Exit(1)
 
 
 build.params += _flags()
 
 
-def _write_from_pages(
-    folder: Path, site_url: str | None, feeds: tuple[str, ...], options: Options, nothing_scheduled: bool
-) -> Report:
-    from ..built.command import write_for_built_site
-    from ..built.folder import Folder
-    from ..built.site import BuiltSite
-
-    files = Folder(folder)
-    if not options.enabled:  # This removes the sitemap of an earlier build.
-        return run([], Site(site_url or "", folder=folder), options)
-    site = BuiltSite(files, site_url, list(map(files.given_feed, feeds)), options, _with_progress)
-    return write_for_built_site(site, folder, nothing_scheduled)
+def _tell(report: Report) -> None:
+    for note in report.notes:
+        say(f"news-sitemap: {note}")
+    for warning in report.warnings:
+        warn(f"WARNING: {warning}")
 
 
 def _with_progress(pages: list[str]) -> Iterable[str]:

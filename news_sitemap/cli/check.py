@@ -10,7 +10,7 @@ import click
 
 from ..adapter.running import read_clock
 from ..values.text import did_you_mean, quoted
-from .terminal import check_site_url, progress, say, warn
+from .terminal import progress, say, site_url_option, warn
 
 
 def _seconds(ctx: click.Context, parameter: click.Parameter, value: float) -> float:
@@ -32,12 +32,7 @@ def _rule_names(ctx: click.Context, parameter: click.Parameter, names: tuple[str
 @click.command(short_help="Find what Google would refuse in a news sitemap.")
 @click.argument("target")
 @click.option("--pages", is_flag=True, help="Also compare each entry with its page and with robots.txt.")
-@click.option(
-    "--site-url",
-    metavar="URL",
-    callback=check_site_url,
-    help="Where the folder, or the preview, will be served.",
-)
+@site_url_option(help="Where the folder, or the preview, will be served.")
 @click.option("--now", metavar="INSTANT", help="Check as at this ISO instant, like 2026-03-10T12:00:00Z.")
 @click.option("--strict", is_flag=True, help="Exit with status 1 for a warning too.")
 @click.option(

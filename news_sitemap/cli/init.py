@@ -5,19 +5,14 @@ from typing import Any
 
 import click
 
-from .terminal import check_site_url, say
+from .terminal import say, site_url_option
 
 
 @click.command(short_help="Write the GitHub workflows that keep a site's news sitemap fresh.")
 @click.argument("folder", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--workflow", metavar="FILE", help="Join this workflow of yours, which deploys the site.")
 @click.option("--new", is_flag=True, help="Write a new deployment, although the repository has workflows.")
-@click.option(
-    "--site-url",
-    metavar="URL",
-    callback=check_site_url,
-    help="The site's public address.  [default: the one that GitHub Pages gives]",
-)
+@site_url_option(help="The site's public address.  [default: the one that GitHub Pages gives]")
 @click.option(
     "--requirement",
     metavar="SPEC",

@@ -12,7 +12,7 @@ from ..adapter.running import read_clock
 from ..values.errors import NewsSitemapError
 from ..values.protocol import DEFAULT_FILENAME
 from ..values.urls import file_url
-from .terminal import check_site_url, check_url, say
+from .terminal import check_url, say, site_url_option
 
 
 def _check_hours(ctx: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
@@ -30,12 +30,7 @@ def _check_paths(ctx: click.Context, parameter: click.Parameter, paths: tuple[st
 @click.command(short_help="On GitHub, start a deployment if the live sitemap needs one.")
 @click.argument("workflow")
 @click.option("--branch", metavar="NAME", help="The branch to deploy.  [default: $GITHUB_REF_NAME]")
-@click.option(
-    "--site-url",
-    metavar="URL",
-    callback=check_site_url,
-    help="The site's public address.  [default: that of the repository's Pages]",
-)
+@site_url_option(help="The site's public address.  [default: that of the repository's Pages]")
 @click.option(
     "--sitemap",
     "paths",

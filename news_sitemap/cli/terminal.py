@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any, TypeVar
 
 import click
@@ -32,11 +33,14 @@ def progress(items: Iterable[T], total: int, what: str) -> Iterator[T]:
         yield from bar
 
 
-def check_site_url(ctx: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+def _check_site_url(ctx: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
     url = site_root(value)
     if value is not None and not url:
         raise click.BadParameter(f"{quoted(value)} is not a full address like https://news.example/")
     return url
+
+
+site_url_option = partial(click.option, "--site-url", metavar="URL", callback=_check_site_url)
 
 
 def check_url(ctx: click.Context, parameter: click.Parameter, value: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 from ..check.readers.discovery import read_news_urls
-from ..check.readers.source import Unreadable
+from ..check.readers.site_reader import Unreadable
 from ..net.client import Client, Response, in_parentheses
 from ..values.errors import NewsSitemapError
 from ..values.text import some_of

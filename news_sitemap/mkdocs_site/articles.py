@@ -7,15 +7,17 @@ from html import escape, unescape
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..adapter.front_matter import FrontMatter, FrontMatterCandidate, Pictures, as_date, as_language
-from ..adapter.running import run
+from ..adapter.front_matter import FrontMatter, FrontMatterCandidate, as_date
+from ..adapter.running import IfNoUrl, run
 from ..model.article import Article, Author, LeftOut, Site, Verdict
+from ..model.candidate import Holding
 from ..model.options import Options
 from ..output.report import Report
 from ..pages.document import Page
 from ..values.dates import BadDate, duration, lacks_offset, published, read_date, written_day
 from ..values.headlines import title_text
 from ..values.html import first_heading
+from ..values.languages import as_language
 from ..values.text import as_list
 from ..values.urls import site_root
 
@@ -65,12 +67,12 @@ class MarkdownSource(FrontMatterCandidate):
         return self.paths[-1] in _HOME_PAGES
 
     @property
-    def how_to_hold_back(self) -> str:
+    def holding(self) -> Holding:
         if self.draft:
-            return "make a clean build, and leave the blog's own option draft off"
-        return (
-            "write `draft: true` in the post, in lower case" if self.is_post else "list it under draft_docs"
-        )
+            return Holding("make a clean build, and leave the blog's own option draft off")
+        if self.is_post:
+            return Holding("write `draft: true` in the post, in lower case")
+        return Holding("list it under draft_docs")
 
     def glance_at(self, front_matter: FrontMatter) -> None:
         """Notes the little that the core needs to know of every source, however old it is."""
@@ -111,7 +113,7 @@ class MarkdownSource(FrontMatterCandidate):
             return self.undated(f"its front matter has no {options.date_key}, nor {options.date_key}.created")
         if isinstance(rendering := self.rendering(), LeftOut):
             return rendering
-        pictures = Pictures()
+        pictures = {}
         if options.images or options.structured_data:
             site_url = site_root(self.site.url) or ""
             pictures = self.pictures(site_url, self.static_url, options.image_key, rendering.content)
@@ -211,12 +213,16 @@ def describe_site(
 
 
 def run_on_sources(
-    sources: Sequence[MarkdownSource], listings: Sequence[MarkdownSource], site: Site, options: Options
+    sources: Sequence[MarkdownSource],
+    listings: Sequence[MarkdownSource],
+    site: Site,
+    options: Options,
+    if_no_url: IfNoUrl,
 ) -> Report:
     """`listings` are the blog's own pages. Like the home page, they are never news."""
     home_pages = [each for each in sources if each.is_home_page]
     articles = [each for each in sources if each not in home_pages]
-    report = run(articles, site, options, other_pages=[*home_pages, *listings])
+    report = run(articles, site, options, other_pages=[*home_pages, *listings], if_no_url=if_no_url)
     # This is no warning, because a new site may have no story yet.
     if options.enabled and not any(each.is_dated for each in articles):
         fix = "if your stories use another key, name it with the option date_key"

@@ -94,10 +94,7 @@ class Blog:
 
 def blog_of(source: str, blogs: Sequence[Blog]) -> Blog | None:
     """The first blog that has this source among its posts."""
-    for blog in blogs:
-        if blog.holds(source):
-            return blog
-    return None
+    return next((blog for blog in blogs if blog.holds(source)), None)
 
 
 def held_until(created: date) -> float:

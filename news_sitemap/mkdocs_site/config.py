@@ -3,19 +3,18 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..values.errors import NewsSitemapError
-from ..values.settings import MAX_BYTES, as_mapping, is_toml, read_settings
+from ..values.settings import as_mapping, is_toml, read_settings
 from ..values.text import quoted
 
 NAMES = ("zensical.toml", "mkdocs.yml", "mkdocs.yaml")  # Zensical reads the first of these that it finds.
 MAX_PARENTS = 20
 # Zensical passes over a name that it does not know, so nothing else would catch another spelling.
-_OUR_NAME = "(?i)news[-_ ]?sitemap"
+OUR_NAME = "(?i)news[-_ ]?sitemap"
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ class Config:
     def _instances(self, name: str, plugins: object) -> Iterator[dict[Any, Any]]:
         for key, options in _listed(plugins):
             kind = key.rpartition("/")[2]  # A theme's name may come first, as in `material/blog`.
-            if re.fullmatch(_OUR_NAME, kind):
+            if re.fullmatch(OUR_NAME, kind):
                 kind = "news-sitemap"
             if kind == "group" and as_mapping(options).get("enabled"):
                 yield from self._instances(name, as_mapping(options).get("plugins"))
@@ -86,46 +85,6 @@ def _listed(plugins: object) -> Iterator[tuple[str, object]]:
 
 def _enabled(instances: Iterator[dict[Any, Any]]) -> list[dict[Any, Any]]:
     return [options for options in instances if options.get("enabled") is not False]
-
-
-def is_sites_own(file: Path) -> bool:
-    """Whether a file is a site's configuration, and not a file of our options."""
-    if not os.path.isfile(file):
-        return False  # A pipe can be read only once.
-    return is_toml(file) or not {"site_name", "INHERIT"}.isdisjoint(read_settings(file))
-
-
-def configs_near(site_dir: Path | None) -> Iterator[Config | NewsSitemapError]:
-    """The files in the current folder, and then those beside `site_dir`.
-
-    If `site_dir` is given, a file that cannot be read may be another site's. Its error is then given in its
-    place, unless the file mentions our plugin.
-    """
-    places = [Path()] if site_dir is None else [Path(), Path(os.path.normpath(site_dir / os.pardir))]
-    for file in filter(os.path.isfile, (place / name for place in dict.fromkeys(places) for name in NAMES)):
-        try:
-            config = read_config(file)
-            config.text("site_dir", "")
-        except NewsSitemapError as error:
-            if site_dir is None or _mentions_us(file):
-                raise
-            yield error
-        else:
-            yield config
-
-
-def _mentions_us(file: Path) -> bool:
-    """Searches the text of a file that could not be read as settings, and of those that it inherits."""
-    with suppress(OSError, ValueError):
-        for _ in range(MAX_PARENTS):
-            with file.open(encoding="utf-8-sig", errors="replace") as stream:
-                text = stream.read(MAX_BYTES).replace("\0", "")  # Without its zeros, UTF-16 can be searched.
-            if re.search(_OUR_NAME, text):
-                return True
-            if not (parent := re.search(r"""(?m)^INHERIT: *["']?([^"'#\n]+)""", text)):
-                break
-            file = file.parent / parent[1].strip()
-    return False
 
 
 def read_config(file: Path, environ: Mapping[str, str] = os.environ) -> Config:

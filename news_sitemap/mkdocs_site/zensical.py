@@ -13,30 +13,30 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from heapq import nlargest
 from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import category
 from urllib.parse import quote
 
-from ..adapter.front_matter import HOLDING_KEYS, FrontMatter, as_date, as_text, merged
+from ..adapter.front_matter import HOLDING_KEYS, FrontMatter, as_date, merged
 from ..adapter.headers import Recovered, recover_front_matter
-from ..adapter.running import no_address, read_clock
+from ..adapter.running import IfNoUrl
 from ..built.folder import Folder
 from ..model.article import Article, LeftOut, Verdict
+from ..model.candidate import Holding
 from ..model.filters import Rules, filter_of
 from ..model.options import Options, require_options
 from ..output.report import Report
-from ..output.tags import write_tags
 from ..pages.document import Document, Page
 from ..pages.files import read_bytes
 from ..pages.our_tags import PageFile
-from ..pages.robots import says_index
-from ..select.planning import plan
-from ..values.dates import Window, read_date
+from ..pages.robots_meta import says_index
+from ..values.dates import read_date
 from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import title_text
 from ..values.settings import ZensicalLoader, as_mapping, read_settings
-from ..values.text import as_list, decode_source, is_scalar, some_of
+from ..values.text import as_list, as_text, decode_source, is_scalar, some_of
 from ..values.urls import same_page, site_root, without_index
 from .articles import MarkdownSource, Rendering, describe_site, link_translations, run_on_sources
 from .blog import DRAFT_POST, Blog, blog_of, held_until
@@ -53,7 +53,9 @@ _NOT_ENCRYPTED = (
     "Zensical does not run the encryptcontent plugin, so it encrypts nothing, and anybody can read each page "
     "that has a password; remove those pages, or build with MkDocs"
 )
+_IF_NO_URL = IfNoUrl("error", "set it to the site's address, like https://news.example/, or give --site-url")
 _MAX_NAMED = 10
+_COMPARED = 5  # So many of the newest pages show which address the site was built for.
 
 
 class _Inherited(NamedTuple):
@@ -79,32 +81,27 @@ def options_of(config: Config, overrides: Mapping[str, Any]) -> Options:
 
 
 def write_from_sources(config: Config, folder: Path, site_url: str | None, options: Options) -> Report:
-    """Raises `NewsSitemapError` if the site's settings cannot be used.
-
-    Nothing is then changed, except that a site with no address still has its pages kept out of Google News.
-    """
+    """Raises `NewsSitemapError` if the site's settings cannot be used."""
     site = ZensicalSite(config, folder, site_url or config.site_url, options)
-    if options.enabled and not site.url:
-        tags = plan(site.sources, site.site, replace(options, enabled=False), now=read_clock())
-        fix = "set it to the site's full address, like https://news.example/, or give --site-url"
-        warnings = [*tags.warnings, *write_tags(folder, tags.kept_out, ())]
-        raise NewsSitemapError("\n".join([*warnings, f"{config.file}: {no_address(site.site, fix)}"]))
     indexes = {blog.index for blog in site.blogs}
     sources = [each for each in site.sources if each.paths[-1] not in indexes]
     listings = [each for each in site.sources if each.paths[-1] in indexes]
-    notes, warnings = run_on_sources(sources, listings, site.site, options)
+    notes, warnings = run_on_sources(sources, listings, site.site, options, _IF_NO_URL)
     if site.notebooks and options.enabled:
         notebooks = some_of(site.notebooks, _MAX_NAMED)
         notes.insert(0, f"notebooks are not read, so these posts are never listed or kept out: {notebooks}")
     if site.encryption:
         warnings.append(_NOT_ENCRYPTED)
-    return Report(notes, [*warnings, *_wrong_address(site)])
+    if options.enabled:
+        warnings += _wrong_address(site)
+    return Report(notes, warnings)
 
 
 def _wrong_address(site: "ZensicalSite") -> Iterator[str]:
+    published = (source for source in site.sources if source.days and not source.draft)
+    newest = (source.article for source in nlargest(_COMPARED, published, key=lambda source: source.days))
     # An author's own canonical link is meant to lead elsewhere.
-    loaded = (source.loaded for source in site.sources)
-    articles = (each for each in loaded if isinstance(each, Article) and not each.canonicals)
+    articles = (each for each in newest if isinstance(each, Article) and not each.canonicals)
     pages = ((each.url, each.page) for each in articles if isinstance(each.page, Page))
     links = [(url, link) for url, page in pages for link in page.canonicals[:1]]
     if links and not any(same_page(url, link) for url, link in links):
@@ -119,17 +116,16 @@ class ZensicalSite:
     def __init__(self, config: Config, folder: Path, site_url: str, options: Options) -> None:
         self.config, self.options, settings = config, options, config.settings
         self.url = site_root(site_url) or ""
-        if not settings.get("site_name") and not options.publication_name:
-            raise NewsSitemapError(f"{config.file}: site_name is not set; set it to the publication's name")
         self.folder, self.languages = Folder(folder), Languages(config)
         theme = as_mapping(settings.get("theme"))
         if theme.get("name") not in ("mkdocs", "readthedocs"):
             theme = {"language": "en"} | theme  # Material and Zensical do not read `locale`.
         try:
             site = describe_site(site_url, settings.get("site_name"), theme, folder, config.docs_dir)
-            self.site = replace(site, language=self.languages.main or site.language)
-            names = self.languages.site_names.items()
-            self.subsites = {code: replace(self.site, name=title_text(name)) for code, name in names if name}
+            names = {"url": f"site_url in {config.file}", "publication_name": f"site_name in {config.file}"}
+            self.site = replace(site, language=self.languages.main or site.language, setting_names=names)
+            named = self.languages.site_names.items()
+            self.subsites = {code: replace(self.site, name=title_text(name)) for code, name in named if name}
             self.blogs = [Blog(each) for each in config.run_by_zensical("blog")]
             self.exclusions = Exclusions(config)
         except BadValue as error:
@@ -140,7 +136,6 @@ class ZensicalSite:
         self._meta_files = _meta_files(config.run_by_zensical("meta"))
         self._dropped_meta_files = _meta_files(config.enabled_plugins("meta")) - self._meta_files
         self.encryption = config.enabled_plugins("encryptcontent")
-        self.first_day = Window(read_clock().timestamp(), options.max_age_hours).first_day
         self.sources: list[ZensicalSource] = []
         self.notebooks: list[str] = []  # Those among the posts.
         self._read_folder("", _Inherited())
@@ -245,12 +240,10 @@ class ZensicalSource(MarkdownSource):
         self.language, self._path_without_language = site.languages.of(source)
         own_site = site.subsites.get(self.language or site.languages.main or "", site.site)
         super().__init__(source, own_site, site.options, is_post=bool(self._blog), has_blog=bool(site.blogs))
-        own, self._problem, body = self._read()
+        own, self._problem, body = self._read()  # The text is not kept, because an archive has much of it.
         self._applied, self._dropped = [*inherited.applied, own], inherited.dropped
         self._heading = opening_heading(body)
         self.glance_at(self.front_matter)
-        # An old source's text is not kept, because an archive has a great deal of it.
-        self._body = body if self.days and self.days[0] >= site.first_day else None
         self.draft = site.exclusions.reason(source)
         if self._blog and not self.draft:
             draft = self._for_blog("draft")
@@ -275,8 +268,8 @@ class ZensicalSource(MarkdownSource):
         return super().load()
 
     @property
-    def unencrypted_text(self) -> str:
-        return self._read().body if self._body is None else self._body
+    def holding(self) -> Holding:
+        return super().holding._replace(text=self._read().body)
 
     @property
     def paths(self) -> Sequence[str]:
@@ -339,7 +332,7 @@ class ZensicalSource(MarkdownSource):
             return Rendering(url, left_out=[*left_out, LeftOut(Verdict.DUPLICATE, problem, warns=True)])
         if page not in site.folder:
             fix = "build the site again, and see that the generator builds this file"
-            missing = LeftOut(Verdict.NO_PAGE, f"{site.folder.path} has no page {page}; {fix}", warns=True)
+            missing = LeftOut(Verdict.NO_PAGE, f"{site.folder.root} has no page {page}; {fix}", warns=True)
             # Front matter that we could not read may give another address, so it is the true reason.
             return Rendering(url, left_out=left_out if self._problem else [*left_out, missing])
         [path] = self.page_files
@@ -351,8 +344,8 @@ class ZensicalSource(MarkdownSource):
         may_be_listing = not self.is_post and any(blog.may_list_posts_in(self.source) for blog in site.blogs)
         if may_be_listing and document.tree.css_first(".md-post--excerpt"):
             return LeftOut(Verdict.UNDATED, "it is a listing of the blog")
-        rules = file.with_file(document.page())
-        content, title = content_and_title(document, self.unencrypted_text)
+        rules = file.page(document)
+        content, title = content_and_title(document, self._read().body)
         return Rendering(url, rules, content, title, self._heading is not None, left_out=left_out)
 
     def _protection(self) -> list[LeftOut]:

@@ -5,10 +5,10 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from ..adapter.front_matter import as_language
 from ..model.article import LeftOut, Verdict
 from ..model.filters import Filter, Rules
 from ..values.errors import BadValue
+from ..values.languages import as_language
 from ..values.settings import as_mapping
 from ..values.text import as_list, quoted
 from .articles import EXCLUDED

@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from ..values.errors import BadValue
 from ..values.text import as_list, did_you_mean, folded, is_scalar, quoted
-from .article import Candidate
+from .candidate import Candidate
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -108,7 +108,7 @@ class Filter:
 
 
 def terms_of(candidate: Candidate, kind: str) -> list[str]:
-    return list(map(str, candidate.tags if kind == "tags" else candidate.categories))
+    return list(map(str, getattr(candidate.filing, kind)))
 
 
 def _compile(patterns: Sequence[str]) -> "GitIgnoreSpec":

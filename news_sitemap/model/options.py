@@ -9,6 +9,7 @@ from datetime import UTC, date, datetime, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
+from ..values.dates import Window
 from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import publication_name
 from ..values.languages import language_code, language_tag
@@ -153,6 +154,9 @@ class Options:
     @property
     def zone(self) -> tzinfo | None:
         return self.timezone if isinstance(self.timezone, tzinfo) else None
+
+    def window(self, now: datetime) -> Window:
+        return Window(now.timestamp(), self.max_age_hours)
 
     def name_in(self, language: str | None, site_name: str) -> str:
         """The publication's name in a language. `publication_name` wins over the site's name."""

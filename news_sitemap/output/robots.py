@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..model.plan import Plan
 from ..pages.files import read_robots_txt
-from ..pages.robots import RobotsTxt
+from ..pages.robots_txt import RobotsTxt
 from ..values.errors import BadValue
 from ..values.protocol import MAX_ROBOTS_BYTES
 from ..values.urls import absolute_url, decode_path, file_url, host_of, path_of, site_root

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..model.plan import KeptOut, Markup
 from ..pages.our_tags import MARK, PageFile
-from ..pages.robots import says_noindex
+from ..pages.robots_meta import says_noindex
 from ..values.errors import BadValue, NewsSitemapError
 from .files import is_inside, replace
 
@@ -46,7 +46,7 @@ def _edit(file: str, markup: Markup | None, folder: Path, *, needs_noindex: bool
         if os.path.exists(file):
             raise
         raise BadValue(f"its page is not at {file}; build the site again") from None
-    own_rules = page.rules().robots if needs_noindex else ()
+    own_rules = page.page().robots if needs_noindex else ()
     forbidden = {crawler for crawler, rules in own_rules if says_noindex(rules)}
     tags = "".join(_tags(markup, noindex=needs_noindex and "googlebot-news" not in forbidden))
     edited = page.with_tags(tags) if tags else page.own

@@ -1,6 +1,7 @@
 """`write`: brings a built site's folder up to date with a plan."""
 
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 from ..model.plan import Plan
@@ -17,23 +18,41 @@ def write(plan: Plan) -> Report:
 
     If the option `enabled` is off, it removes the sitemap and that line instead. The result holds notes and
     warnings about the files. Raises `NewsSitemapError` if a file cannot be written, or is somebody else's.
+    Even then, the pages that are kept out of Google News get their tag.
     """
     if plan.site.folder is None:
         raise NewsSitemapError("the site has no folder to write the sitemap into; set Site.folder")
     folder, filename = Path(plan.site.folder), plan.options.filename
     files = sitemap_files(plan) if plan.options.enabled else {}
-    with explaining_errors(sitemap := folder / filename):
-        if files:
-            if not is_inside(sitemap.parent, folder):
-                raise NewsSitemapError(f"{sitemap.parent} is a link out of {folder}; set another filename")
-            sitemap.parent.mkdir(parents=True, exist_ok=True)
-        with taking_turns(folder):
-            notes, warnings = _replace_sitemap(plan, files, folder)
-            try:
-                return Report(notes, warnings + write_tags(folder, plan.kept_out, plan.markup))
-            except NewsSitemapError as error:
-                done = f"\nthe sitemap {sitemap} was written, and so were the other pages" if files else ""
-                raise NewsSitemapError(f"{error}{done}") from None
+    with ExitStack() as stack:
+        try:
+            with explaining_errors(sitemap := folder / filename):
+                if files:
+                    _make_folder(sitemap.parent, folder)
+                stack.enter_context(taking_turns(folder))
+                notes, warnings = _replace_sitemap(plan, files, folder)
+        except NewsSitemapError as error:
+            raise after_keeping_out(plan, error) from None
+        try:
+            return Report(notes, warnings + write_tags(folder, plan.kept_out, plan.markup))
+        except NewsSitemapError as error:
+            done = f"\nthe sitemap {sitemap} was written, and so were the other pages" if files else ""
+            raise NewsSitemapError(f"{error}{done}") from None
+
+
+def after_keeping_out(plan: Plan, error: NewsSitemapError) -> NewsSitemapError:
+    """Tags the pages that are kept out, although an error has stopped the sitemap. Returns what to raise."""
+    try:
+        problems = write_tags(Path(plan.site.folder), plan.kept_out, ()) if plan.site.folder else []
+    except NewsSitemapError as another:
+        problems = [str(another)]
+    return NewsSitemapError("\n".join([*plan.warnings, *problems, str(error)]))
+
+
+def _make_folder(path: Path, output: Path) -> None:
+    if not is_inside(path, output):
+        raise NewsSitemapError(f"{path} is a link out of {output}; set another filename")
+    path.mkdir(parents=True, exist_ok=True)
 
 
 def _replace_sitemap(plan: Plan, files: dict[str, bytes], folder: Path) -> Report:
@@ -56,8 +75,8 @@ def _replace_sitemap(plan: Plan, files: dict[str, bytes], folder: Path) -> Repor
 
 def _in_the_way(path: Path) -> NewsSitemapError:
     if os.path.isfile(path) and not os.access(path, os.R_OK):
-        return NewsSitemapError(f"{path} cannot be read, so nothing was changed; check its permissions")
+        return NewsSitemapError(f"{path} cannot be read, so it was not replaced; check its permissions")
     return NewsSitemapError(
-        f"{path} was not written by news-sitemap for this sitemap, so nothing was changed. "
+        f"{path} was not written by news-sitemap for this sitemap, so it was not replaced. "
         "Remove the file and the template or plugin that made it, or set filename."
     )

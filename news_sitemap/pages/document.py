@@ -13,7 +13,7 @@ from ..values.text import is_utf_16
 from ..values.urls import absolute_url, host_of, path_below, same_page, without_index
 from .json_ld import JsonLd, text_of
 from .limits import refuse_complex, refuse_large
-from .robots import CRAWLERS, forbids_indexing
+from .robots_meta import CRAWLERS, forbids_indexing
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -150,31 +150,17 @@ class Document:
         return [url for url in self.resolve(images) if not (url.endswith("/") and host_of(url) == here)]
 
 
-# Every tag that can keep a page out of the sitemap, or change its URL, holds one of these words.
-_RULE_WORDS = (b"robots", b"googlebot", b"canonical", b"refresh", ENCRYPTED_ID.encode())
-_METADATA_WORDS = (*_RULE_WORDS, b"<meta", b"ld+json")
+# Every meta tag, canonical link, script of JSON-LD and mark of encryption holds one of these words.
+_METADATA_WORDS = (b"<meta", b"canonical", b"ld+json", ENCRYPTED_ID.encode())
 # Cutting a page after one of these tags leaves every tag and script before it whole.
 _SAFE_END = re.compile(rb"</(?:script|head|body)>")
 
 
-def read_rules(data: bytes, url: str) -> Page | None:
-    """What the page tells a crawler, or None if it has no rule, canonical link or redirect."""
-    part = _through_last(data, _RULE_WORDS)
-    return Document(part, url).page() if part else None
-
-
 def read_head(data: bytes, url: str) -> Document:
-    """The page with all its rules, meta tags and JSON-LD. It may lack any of its text."""
-    return Document(_through_last(data, _METADATA_WORDS) or data, url)
-
-
-def _through_last(data: bytes, words: tuple[bytes, ...]) -> bytes:
-    """The page up to a safe place after the last of the words. It is empty if it has none of them."""
-    if is_utf_16(data):
-        return data
-    refuse_complex(data.decode("latin-1"))  # The limits are those of the whole page, as in `check`.
-    lower = data.lower()
-    if (last := max(map(lower.rfind, words))) < 0:
-        return b""
-    end = _SAFE_END.search(lower, last)
-    return data[: end.end()] if end else data
+    """The page as far as the last of its rules, meta tags and JSON-LD. It may lack any of its text."""
+    if not is_utf_16(data):
+        refuse_complex(data.decode("latin-1"))  # The limits are those of the whole page, as in `check`.
+        lower = data.lower()
+        if end := _SAFE_END.search(lower, max(map(lower.rfind, _METADATA_WORDS))):
+            data = data[: end.end()]
+    return Document(data, url)

@@ -1,11 +1,12 @@
 """Finds and reads the files of a built site.
 
-A `source` is the path of a file below the site's root, with slashes, as in `news/ferry/index.html`.
+A `path` is that of a file below the site's root, with slashes, as in `news/ferry/index.html`. A `url_path`
+is the decoded path of a URL below that root, as in `news/ferry/`.
 """
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
 from io import BufferedIOBase
@@ -28,49 +29,46 @@ class Files(ABC):
 
     pages: list[str]
 
-    def __init__(self, sources: Iterable[str]) -> None:
-        # macOS stores `é` as two characters, where a link has one.
-        self._files = {normalize("NFC", source): source for source in sources}
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._files = {normalize("NFC", path): path for path in paths}
 
-    def __contains__(self, source: str) -> bool:
-        return normalize("NFC", source) in self._files
+    def __contains__(self, path: str) -> bool:
+        return normalize("NFC", path) in self._files
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._files.values())
 
     @abstractmethod
-    def read(self, source: str) -> bytes:
+    def read(self, path: str) -> bytes:
         """A page. Like `chunks` and `document`, it raises `BadValue` if the file cannot be read."""
 
     @abstractmethod
-    def chunks(self, source: str) -> Iterator[bytes]:
+    def chunks(self, path: str) -> Iterator[bytes]:
         """A feed or a sitemap, which may be larger than a page."""
 
-    def document(self, source: str, root: str) -> Document:
-        return Document(self.read(source), self.url(source, root))
+    def document(self, path: str, root: str) -> Document:
+        return Document(self.read(path), self.url(path, root))
 
-    def url(self, source: str, root: str) -> str:
-        return file_url(root, without_index(source))
+    def url(self, path: str, root: str) -> str:
+        return file_url(root, without_index(path))
 
-    def written_at(self, source: str) -> float:
+    def written_at(self, path: str) -> float:
         """The instant at which the generator wrote the file, or 0 if that is not known."""
         return 0
 
-    def find(self, path: str) -> str | None:
-        """The source that a web server would send for a decoded path below the site's root."""
-        path = normalize("NFC", path)
+    def find(self, url_path: str) -> str | None:
+        """The file that a web server would send."""
         # A copy of a WordPress site keeps the feed at `feed/` in `feed/index.xml`.
-        names = [*files_serving(path), f"{path.rstrip('/')}/index.xml".lstrip("/")]
-        return next(filter(None, map(self._files.get, names)), None)
+        return _served(url_path, self._files.get, f"{url_path.rstrip('/')}/index.xml".lstrip("/"))
 
     def find_url(self, url: str, roots: Collection[str]) -> str | None:
-        """The source at an absolute URL, if the site is served at one of `roots`."""
-        path = path_in_site(url, roots)
-        return None if path is None else self.find(path)
+        """The file at an absolute URL, if the site is served at one of `roots`."""
+        url_path = path_in_site(url, roots)
+        return None if url_path is None else self.find(url_path)
 
-    def find_ending(self, path: str) -> str | None:
-        """The source at a decoded path, when it is not known how much of the path is the site's root."""
-        steps = path[:MAX_URL_LENGTH].split("/")
+    def find_ending(self, url_path: str) -> str | None:
+        """The file at a decoded path, when it is not known how much of the path is the site's root."""
+        steps = url_path[:MAX_URL_LENGTH].split("/")
         endings = ("/".join(steps[start:]) for start in range(1, len(steps)))
         return next(filter(None, map(self.find, endings)), None)
 
@@ -80,7 +78,8 @@ class Files(ABC):
             return None
         steps = url.partition("?")[0].split("/")
         for count in range(3, len(steps)):
-            if (path := decode_path("/".join(steps[count:]))) and path != HOME and self.find(path):
+            below = decode_path("/".join(steps[count:]))
+            if below and below != HOME and self.find(below):
                 return "/".join(steps[:count]) + "/"
         return None
 
@@ -88,33 +87,42 @@ class Files(ABC):
 def path_in_site(url: str, roots: Collection[str]) -> str | None:
     """The scheme, a `www.` and the query do not matter, because feeds are careless with them."""
     paths = (path_below(url.replace("://www.", "://"), root.replace("://www.", "://")) for root in roots)
-    return next((path for path in paths if path is not None), None)
+    return next((url_path for url_path in paths if url_path is not None), None)
 
 
-def is_page(source: str) -> bool:
-    return source.lower().endswith((".html", ".htm"))
+def is_page(path: str) -> bool:
+    return path.lower().endswith((".html", ".htm"))
 
 
-def find_file(folder: Path, path: str) -> Path | None:
-    """The file that a static web server would serve for a decoded URL path below `folder`.
+def _served(url_path: str, stored: Callable[[str], str | None], *others: str) -> str | None:
+    """The first file that a static web server tries for a decoded URL path, or else of `others`, that exists.
 
-    Each step must be a name that its folder lists. So neither `..` nor `C:` leads out of the folder, and
-    the wrong letter case finds nothing, even on a disk that would forgive it.
+    `stored` gives a file's name as it is stored. macOS stores `é` as two characters, where a link has one.
     """
-    for name in files_serving(normalize("NFC", path)):
-        file = folder
-        with suppress(OSError, KeyError):
-            for step in filter(None, name.split("/")):
-                file /= _names_in(file, file.stat().st_mtime_ns)[step]
-            if file.is_file():
-                return file
+    names = (normalize("NFC", name) for name in (*files_serving(url_path), *others))
+    return next(filter(None, map(stored, names)), None)
+
+
+def find_file(folder: Path, url_path: str) -> str | None:
+    """Like `Files.find`, for a folder that is too large to list for the sake of a few files."""
+    return _served(url_path, partial(_on_disk, folder))
+
+
+def _on_disk(file: Path, name: str) -> str | None:
+    """Each step must be a name that its folder lists.
+
+    So neither `..` nor `C:` leads out, and the wrong letter case finds nothing on any disk.
+    """
+    with suppress(OSError, KeyError):
+        for step in filter(None, name.split("/")):
+            file /= _names_in(file, file.stat().st_mtime_ns)[step]
+        return str(file) if file.is_file() else None
     return None
 
 
 @lru_cache(maxsize=64)
 def _names_in(folder: Path, last_change: int) -> dict[str, str]:
     """`last_change` is there so that a folder which has changed is listed again."""
-    # macOS stores `é` as two characters, where a link has one.
     return {normalize("NFC", name): name for name in os.listdir(folder)}
 
 
@@ -134,13 +142,13 @@ def chunks_of(stream: IO[bytes] | BufferedIOBase) -> Iterator[bytes]:
 
 def read_robots_txt(folder: Path) -> bytes | None:
     """As much of it as Google reads, or None if there is none. Raises `BadValue`."""
-    path = folder / "robots.txt"
+    file = folder / "robots.txt"
     try:
-        if not path.exists():
+        if not file.exists():
             return None
-        if not path.is_file():
+        if not file.is_file():
             raise BadValue("it is not a file; put a file in its place")
-        with path.open("rb") as stream:
+        with file.open("rb") as stream:
             return stream.read(MAX_ROBOTS_BYTES)
     except OSError as error:
         raise BadValue(f"it cannot be read ({error.strerror}); check its permissions") from None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from ..values.dates import is_stamped_utc, is_year_one, read_date
+from ..values.dates import is_stamped_utc, read_date
 from ..values.errors import BadValue
 from ..values.html import ancestors, first_h1, item_of, link_of, plain_text, visible_text, without_entities
 from ..values.text import clean, letters
@@ -29,7 +29,7 @@ def is_no_date(text: str) -> bool:
     Hugo gives the year 1 to a page that has no date, and a Persian date looks like 1404-12-19.
     """
     year = _YEAR.match(text)
-    return int(year[1]) < FIRST_YEAR if year else is_year_one(text)
+    return int(year[1]) < FIRST_YEAR if year else "0001" in text.split()
 
 
 class Stated(NamedTuple):

@@ -10,7 +10,7 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from functools import cached_property
 from typing import NamedTuple
 
-from .document import Document, Page, read_head, read_rules
+from .document import Document, Page, read_head
 from .files import read_bytes
 
 # Each tag of ours has this attribute. It is a stored format: every later release must still recognize it.
@@ -50,13 +50,9 @@ class PageFile:
     def head(self) -> Document:
         return read_head(self.own, self.url)
 
-    def rules(self) -> Page:
-        """What the page tells a crawler. Most pages have no rule, and then nothing is parsed."""
-        page = read_rules(self.own, self.url)
-        return self.with_file(page) if page else Page(file=self.path, has_our_tags=self.has_our_tags)
-
-    def with_file(self, page: Page) -> Page:
-        return page._replace(file=self.path, has_our_tags=self.has_our_tags)
+    def page(self, whole: Document | None = None) -> Page:
+        """What the page tells a crawler. Pass the `whole` page if you have parsed it anyway."""
+        return (whole or self.head).page()._replace(file=self.path, has_our_tags=self.has_our_tags)
 
     @property
     def can_take_tags(self) -> bool:

@@ -39,7 +39,7 @@ DRAFT, LISTING = "a draft", "a listing"
 
 _TAXONOMY = "tags?|categor(?:y|ies)|authors?"
 _ENDING = r"(?:/index)?\.html?$"
-# Each is searched for in a source that is in lower case.
+# Each is searched for in a path that is in lower case.
 _NEVER_NEWS = {
     "the home page": re.compile(r"^index\.html?$"),
     "an error page": re.compile(rf"^{LANGUAGE_FOLDER}?(?:40[34]|500){_ENDING}"),
@@ -62,25 +62,25 @@ _MAX_TRIES = 100
 _MAX_WARNINGS = 10
 
 
-def never_news(source: str) -> str:
+def never_news(path: str) -> str:
     """What the page is, such as "a listing", if its address shows that it is no story. Else empty."""
-    return next((what for what, pattern in _NEVER_NEWS.items() if pattern.search(source.lower())), "")
+    return next((what for what, pattern in _NEVER_NEWS.items() if pattern.search(path.lower())), "")
 
 
 class Home:
     """What the home page says about the whole site."""
 
-    def __init__(self, document: Document, source: str, files: Files) -> None:
+    def __init__(self, document: Document, path: str, files: Files) -> None:
         metadata = Metadata(document)
         self.language, self.title, self.headings = document.language, metadata.title, metadata.headings
         name = metadata.name
-        self.name = name._replace(where=f"{name.where} of {source}") if name.text else name
+        self.name = name._replace(where=f"{name.where} of {path}") if name.text else name
         stated = [(url, "the canonical link") for url in document.page().canonicals]
         stated += [(url, "og:url") for url in document.resolve(document.meta("og:url"))]
         self.addresses = [
-            Stated(root, f"{where} of {source}")
+            Stated(root, f"{where} of {path}")
             for url, where in stated
-            if host_of(url) != host_of(UNKNOWN_ROOT) and (root := _root(url, source, files))
+            if host_of(url) != host_of(UNKNOWN_ROOT) and (root := _root(url, path, files))
         ]
         urls = document.links(_FEED_LINKS)[:_MAX_TRIES]
         self.feeds = [feed for url in urls if (feed := files.find_ending(decode_path(path_of(url))))]
@@ -92,32 +92,32 @@ def read_home(files: Files) -> Home:
         if HOME in files:
             document = files.document(HOME, UNKNOWN_ROOT)
             for target in document.page().redirects[:1]:
-                if source := files.find_ending(decode_path(path_of(target))):
-                    return Home(files.document(source, UNKNOWN_ROOT), source, files)
+                if path := files.find_ending(decode_path(path_of(target))):
+                    return Home(files.document(path, UNKNOWN_ROOT), path, files)
             return Home(document, HOME, files)
     return Home(Document(b"", UNKNOWN_ROOT), HOME, files)  # An empty page states nothing.
 
 
-def _root(url: str, source: str, files: Files) -> str | None:
+def _root(url: str, path: str, files: Files) -> str | None:
     """The site's root, from the address that a home page gives itself.
 
     The address may be that of another page of the site, such as `en/`, of which the home page is a copy.
     """
     if (root := files.root_of(url)) and (other := files.find_url(url, [root])):
         its_own = files.document(other, root).page().canonicals
-        if other == source or any(same_page(url, own) for own in its_own):
+        if other == path or any(same_page(url, own) for own in its_own):
             return root
     return site_root(without_index(url))
 
 
 class FeedFile(NamedTuple):
-    source: str
+    path: str
     feed: Feed
     is_main: bool  # It is meant to list every story of the site, or of the site's blog.
 
     @property
     def section(self) -> str:
-        return _section_of(self.source)
+        return _section_of(self.path)
 
     @property
     def is_of_a_language(self) -> bool:
@@ -136,35 +136,35 @@ class FeedFile(NamedTuple):
         return home if home and not self.section and not is_page(home) else None
 
 
-def _section_of(source: str) -> str:
+def _section_of(path: str) -> str:
     """The folder that a feed belongs to, such as `blog/`. It is empty for a feed of the whole site."""
-    return re.sub(r"(?<![^/])(?:(?:feeds?|rss|atom)/)?[^/]*$", "", source)
+    return re.sub(r"(?<![^/])(?:(?:feeds?|rss|atom)/)?[^/]*$", "", path)
 
 
 def find_feeds(files: Files, home: Home, given: Sequence[str]) -> tuple[list[FeedFile], list[str]]:
     """The feeds, with the main one first, and a warning for each that cannot be read."""
     found = [*home.feeds, *_usual_feeds(files)]
-    sources = [source for source in found if not re.search(_NOT_OF_ARTICLES, source)] + list(given)
-    sources.sort(key=lambda source: bool(_section_of(source)))
+    paths = [path for path in found if not re.search(_NOT_OF_ARTICLES, path)] + list(given)
+    paths.sort(key=lambda path: bool(_section_of(path)))
     # Quarto and Nikola can name the feed of the listing `sport.html` after it.
-    at_the_top = (source for source in files if source.endswith(".xml") and "/" not in source)
-    of_listings = [source for source in at_the_top if source.removesuffix(".xml") + ".html" in files]
+    at_the_top = (path for path in files if path.endswith(".xml") and "/" not in path)
+    of_listings = [path for path in at_the_top if path.removesuffix(".xml") + ".html" in files]
     feeds: list[FeedFile] = []
     warnings = []
-    for source in dict.fromkeys(sources + of_listings):
+    for path in dict.fromkeys(paths + of_listings):
         try:
-            feed = read_feed(files.chunks(source))
+            feed = read_feed(files.chunks(path))
         except (BadXml, BadValue) as error:
             line = f", on line {error.line}" if isinstance(error, BadXml) and error.line else ""
             fix = "correct the feed, or stories that are dated only there will be missing"
-            warnings.append(f"the feed {source} cannot be read ({error}{line}); {fix}")
+            warnings.append(f"the feed {path} cannot be read ({error}{line}); {fix}")
             continue
         if feed:
             # A section's feed that the home page does not offer may hold only one category.
-            is_whole = source in home.feeds or (source in sources and not _section_of(source))
-            feeds.append(FeedFile(source, feed, is_main=is_whole and not feeds))
-        elif source in given:
-            warnings.append(f"--feed {source} is neither RSS nor Atom; give the path of an RSS or Atom feed")
+            is_whole = path in home.feeds or (path in paths and not _section_of(path))
+            feeds.append(FeedFile(path, feed, is_main=is_whole and not feeds))
+        elif path in given:
+            warnings.append(f"--feed {path} is neither RSS nor Atom; give the path of an RSS or Atom feed")
     return feeds, warnings
 
 
@@ -199,8 +199,8 @@ class Feeds:
         self.main = next((file for file in feeds if file.is_main), None)
         # The site may have been built for another address than the one that --site-url gives.
         self.roots = list(dict.fromkeys([url, (self.main and self.main.root(files)) or url]))
-        self.pages: dict[str, dict[str, FeedEntry]] = {}  # By the feed's source, and then by the page's.
-        self.entries: dict[str, list[FeedEntry]] = {}  # By the page's source.
+        self.pages: dict[str, dict[str, FeedEntry]] = {}  # By the feed's path, and then by the page's.
+        self.entries: dict[str, list[FeedEntry]] = {}  # By the page's path.
         self.dead: list[FeedEntry] = []  # Each links to this site, but to no whole page.
         # Each page that stands for several stories, as `article.html?id=1` does, with the feed that shows it.
         self.shared: dict[str, str] = {}
@@ -214,50 +214,50 @@ class Feeds:
         """The page that a link in this feed leads to."""
         if link.partition("#")[2]:
             return None  # A link to a part of a page, such as a comment, comes with the date of that part.
-        sources = (self._files.find(path) for path in self._paths(link, file))
-        return next((source for source in sources if source and is_page(source)), None)
+        paths = (self._files.find(url_path) for url_path in self._url_paths(link, file))
+        return next((path for path in paths if path and is_page(path)), None)
 
-    def _paths(self, link: str, file: FeedFile) -> list[str]:
+    def _url_paths(self, link: str, file: FeedFile) -> list[str]:
         """The paths in this site that a link could mean."""
-        urls = [absolute_url(link, file_url(self.roots[0], file.source))] if link else []
+        urls = [absolute_url(link, file_url(self.roots[0], file.path))] if link else []
         if re.match("/[^/]", link):
             # A generator that was not told the site's address writes paths from the site's root.
             urls.append(absolute_url("." + link, self.roots[0]))
-        return [path for url in urls if url and (path := path_in_site(url, self.roots)) is not None]
+        return [url_path for url in urls if url and (url_path := path_in_site(url, self.roots)) is not None]
 
-    def is_listing(self, source: str) -> bool:
+    def is_listing(self, path: str) -> bool:
         """Whether the page has a feed of its own, as Hugo gives to each section and to each series."""
-        if self.main and source in self.pages[self.main.source]:
+        if self.main and path in self.pages[self.main.path]:
             return False
-        return source.endswith(HOME) and source.removesuffix(HOME) + HUGOS_FEED in self._files
+        return path.endswith(HOME) and path.removesuffix(HOME) + HUGOS_FEED in self._files
 
     def _add(self, file: FeedFile) -> None:
         by_page: dict[str, list[tuple[str, FeedEntry]]] = {}  # Each entry comes with its link.
         for item in file.feed.items:
-            found = ((link, source) for link in item.links if (source := self.page_at(link, file)))
-            link, source = next(found, ("", ""))
-            entry = FeedEntry(file, item, self._date(item, file, source))
-            if source:
-                by_page.setdefault(source, []).append((link, entry))
-            elif item.links and self._paths(item.links[0], file):
+            found = ((link, path) for link in item.links if (path := self.page_at(link, file)))
+            link, path = next(found, ("", ""))
+            entry = FeedEntry(file, item, self._date(item, file, path))
+            if path:
+                by_page.setdefault(path, []).append((link, entry))
+            elif item.links and self._url_paths(item.links[0], file):
                 self.dead.append(entry)
-        self.pages[file.source] = {}
-        for source, linked in by_page.items():
+        self.pages[file.path] = {}
+        for path, linked in by_page.items():
             entries = [entry for _, entry in linked]
             if len(linked) > 1 and _differ_by_query(linked):
-                self.shared.setdefault(source, file.source)
+                self.shared.setdefault(path, file.path)
                 # With its newest date, the page is reported whenever one of its stories is fresh.
                 entries.sort(key=lambda entry: without_time(entry.any_date or date.min), reverse=True)
-            self.pages[file.source][source] = entries[0]
-            self.entries.setdefault(source, []).append(entries[0])
+            self.pages[file.path][path] = entries[0]
+            self.entries.setdefault(path, []).append(entries[0])
 
-    def _date(self, item: Item, file: FeedFile, source: str) -> date | None:
+    def _date(self, item: Item, file: FeedFile, path: str) -> date | None:
         text = item.published or item.updated
         try:
             return read_feed_date(text, self._zone)
         except BadValue:
-            what = source or f"the item {quoted(item.title)}"
-            problem = f"the feed {file.source} dates {what} {quoted(text)}, which cannot be read"
+            what = path or f"the item {quoted(item.title)}"
+            problem = f"the feed {file.path} dates {what} {quoted(text)}, which cannot be read"
             self.warnings.append(f"{problem}; have it write dates like 2026-03-10T08:00:00-03:00")
             return None
 

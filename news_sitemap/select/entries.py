@@ -7,14 +7,16 @@ from datetime import datetime, time, tzinfo
 from pathlib import Path
 from typing import NamedTuple
 
-from ..model.article import Article, Candidate, LeftOut, Site, Verdict
+from ..model.article import Article, LeftOut, Site, Verdict
+from ..model.candidate import Candidate
 from ..model.filters import filter_of
 from ..model.options import Options
 from ..model.plan import Entry, News
 from ..pages.document import Page
 from ..pages.files import read_robots_txt
 from ..pages.our_tags import PageFile
-from ..pages.robots import RobotsTxt, forbids_indexing, unavailable_after
+from ..pages.robots_meta import forbids_indexing, unavailable_after
+from ..pages.robots_txt import RobotsTxt
 from ..values.dates import HOUR, BadDate, Published, Window, duration, lacks_offset, published, read_date
 from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import headline, publication_name
@@ -30,7 +32,7 @@ from ..values.urls import (
     same_page,
     url_in_site,
 )
-from .held_back import why_kept_out, why_unwanted
+from .held_back import KeepOut, why_unwanted
 from .images import LeadImages
 
 _ORDER = {verdict: rank for rank, verdict in enumerate(Verdict)}
@@ -51,7 +53,7 @@ class Context:
         except BadValue as error:
             self.language, self.language_problem = None, str(error)
         self.include, self.exclude = filter_of(options.include), filter_of(options.exclude)
-        self.keep_out = filter_of(options.keep_out)
+        self.keep_out = KeepOut(options, window)
         # robots.txt and the name of a site count only at the root of a host.
         self.root_folder = Path(site.folder) if site.folder and path_of(site.url) == "/" else None
         self.robots_txt = RobotsTxt()
@@ -79,8 +81,9 @@ class Eligible(NamedTuple):
 
 
 class Accepted(NamedTuple):
-    """An article's entry, and what its page told a crawler."""
+    """An article, its entry, and what its page told a crawler."""
 
+    article: Article
     entry: Entry
     page: Page
 
@@ -131,23 +134,25 @@ def _eligibility(
         return _earliest(reasons)  # Nothing in the page could come before this, so the page is not read.
     if not (url := _url_of(article, context)):
         return LeftOut(Verdict.NO_PAGE, "it has no web address")
-    if why := why_kept_out(candidate, context.keep_out):
+    if why := context.keep_out.why(candidate):
         # `write` gives its page the tag, or warns that it cannot.
         no_tag = "" if candidate.page_files else ", but it has no known page to give the tag to"
         return LeftOut(Verdict.NOINDEX, why + no_tag)
     try:
-        page = _read_page(article, url, context, file)
+        page = _read_page(article, url, file)
     except BadValue as error:
         page, was_built = None, os.path.isfile(article.file)
         detail = str(error) if was_built else f"the build wrote no page for it at {url}"
         reasons.append(LeftOut(Verdict.NO_PAGE, detail, warns=was_built))
     loc = _spelling(url, page, context) if page else url
-    reasons += [*_address_reasons(article, loc, context), *_authors_reasons(article, loc, context)]
+    by_author = list(_authors_reasons(article, loc, context))
     in_page = list(_page_reasons(page, url, context)) if page else []
-    if not reasons and not in_page:
+    if not (reasons := [*reasons, *_address_reasons(article, loc, context), *by_author, *in_page]):
         return Eligible(loc, page or Page())
-    reason = _earliest(reasons + in_page)
-    if page and _needs_the_theme(reason, article, loc, context) and not _is_among(reason, in_page):
+    reason = _earliest(reasons)
+    # Google reads only the page, so `noindex` or a canonical URL in front matter does nothing by itself.
+    needs_the_theme = reason.verdict is Verdict.NOINDEX or reason in by_author
+    if page and needs_the_theme and reason.verdict not in (each.verdict for each in in_page):
         return reason.adding(", but its page does not say so, so Google can still index it")
     return reason
 
@@ -178,8 +183,20 @@ def news_entry(
         return _earliest([each for each in (eligible, age.bad_date) if isinstance(each, LeftOut)])
     if isinstance(eligible, LeftOut):
         return eligible
+    if isinstance(news := _news(candidate, article, eligible.page, context), LeftOut):
+        return news
+    if not news.name:
+        raise _unstated(candidate, "name for Google News", "publication_name", context)
+    if context.options.images:
+        news = news._replace(image=context.lead_images.of(article, file))
+    lastmod = _lastmod(article, age.published, context)
+    return Accepted(article, Entry(eligible.loc, age.published, lastmod, news), eligible.page)
+
+
+def _news(candidate: Candidate, article: Article, page: Page, context: Context) -> News | LeftOut:
+    """The values of its entry, but for the image. The name is empty if the site has none."""
     written = "" if article.title is None else str(article.title)
-    language = article.language or context.language or _page_language(candidate, eligible.page, context)
+    language = article.language or context.language or _page_language(candidate, page, context)
     try:
         code = language_code(language)
     except BadValue as error:
@@ -189,32 +206,36 @@ def news_entry(
     if code in CHINESE and is_bare_chinese(language):
         code = chinese_code(written, (context.options.language, context.site.language))
         name = context.options.name_in(code, name)
-    if not name:
-        raise _unstated(candidate, "name for Google News", "publication_name", context)
     try:
         title = headline(written, dict.fromkeys((site_name, publication_name(site_name), name)))
     except BadValue as error:
         return LeftOut(Verdict.BAD_TITLE, str(error), warns=True)
-    image = context.lead_images.of(article, file) if context.options.images else None
-    lastmod = _lastmod(article, age.published, context)
-    return Accepted(
-        Entry(eligible.loc, age.published, lastmod, News(name, code, title, image)), eligible.page
-    )
+    return News(name, code, title, None)
 
 
-def plain_entry(candidate: Candidate, age: Age, context: Context) -> Accepted | None:
+def plain_entry(candidate: Candidate, article: Article, age: Age, context: Context) -> Accepted | None:
     """The article's URL with no news tags, if nothing but its age keeps it out."""
-    if not age.published or not isinstance(article := candidate.article, Article):
-        return None
-    if isinstance(eligible := _eligibility(candidate, article, context), LeftOut):
+    if not age.published or isinstance(eligible := _eligibility(candidate, article, context), LeftOut):
         return None
     lastmod = _lastmod(article, age.published, context)
-    return Accepted(Entry(eligible.loc, age.published, lastmod, None), eligible.page)
+    return Accepted(article, Entry(eligible.loc, age.published, lastmod, None), eligible.page)
 
 
-def next_change_of(article: Article, listed: Accepted, context: Context) -> float:
+def verdict_alone(candidate: Candidate, article: Article, context: Context) -> Verdict:
+    """The verdict that it gets if no other article has its URL, whatever the publication is called.
+
+    Unlike a build's, this is `expired` only if nothing else keeps the article out.
+    """
+    age = age_of(article, context)
+    if isinstance(eligible := _eligibility(candidate, article, context), LeftOut):
+        return eligible.verdict
+    reason = age.outside_window or age.bad_date or _news(candidate, article, eligible.page, context)
+    return reason.verdict if isinstance(reason, LeftOut) else Verdict.LISTED
+
+
+def next_change_of(listed: Accepted, context: Context) -> float:
     """When a listed article expires, a rule withdraws it, or a correction that is dated ahead falls due."""
-    first = listed.entry.published
+    article, first = listed.article, listed.entry.published
     changes = [first.instant + context.window.hours * HOUR]
     changes += [unavailable_after(rules) for _, rules in (*article.robots, *listed.page.robots)]
     if (corrected := _later_correction(article, first, context)) and context.window.until(corrected) > 0:
@@ -262,29 +283,15 @@ def _unstated(candidate: Candidate, what: str, option: str, context: Context) ->
 def _editors_reasons(candidate: Candidate, article: Article, context: Context) -> Iterator[LeftOut]:
     if reason := why_unwanted(candidate, context.include, context.exclude):
         yield reason
-    if article.not_news and not context.include and not candidate.news_sitemap:
+    if article.not_news and not context.include and not candidate.filing.opts_in:
         yield LeftOut(Verdict.FILTERED, article.not_news)
 
 
-def _read_page(article: Article, url: str, context: Context, file: PageFile | None) -> Page | None:
+def _read_page(article: Article, url: str, file: PageFile | None) -> Page | None:
     """None if the article names no page. Raises `BadValue`."""
     if isinstance(article.page, Page):
         return article.page
-    if not article.file:
-        return None
-    # The whole head is read only if the caller needs it anyway, or if the page must tell its language.
-    needs_head = file or not context.language
-    file = file or PageFile(article.file, url)
-    return file.with_file(file.head.page()) if needs_head else file.rules()
-
-
-def _needs_the_theme(reason: LeftOut, article: Article, loc: str, context: Context) -> bool:
-    """Google reads only the page, so `noindex` or a canonical URL in front matter does nothing by itself."""
-    return reason.verdict is Verdict.NOINDEX or reason in _authors_reasons(article, loc, context)
-
-
-def _is_among(reason: LeftOut, others: list[LeftOut]) -> bool:
-    return any(reason.verdict is each.verdict for each in others)
+    return (file or PageFile(article.file, url)).page() if article.file else None
 
 
 def _earliest(reasons: list[LeftOut]) -> LeftOut:

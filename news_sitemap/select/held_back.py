@@ -5,53 +5,79 @@ A translation follows its original, unless it says otherwise itself. An original
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
-from ..model.article import Article, Candidate, LeftOut, Verdict
-from ..model.filters import Filter
+from ..model.article import Article, LeftOut, Verdict
+from ..model.candidate import Candidate, Filing
+from ..model.filters import Filter, filter_of
+from ..model.options import Options
 from ..model.plan import KeptOut
 from ..pages.document import Document
 from ..pages.files import read_bytes
-from ..pages.robots import says_index, says_noindex
+from ..pages.robots_meta import says_index, says_noindex
+from ..values.dates import Window
 from ..values.errors import BadValue
 from ..values.text import folded
 
 _UNSHOWN = r"<[^<>]*>|\]\([^()]*\)|&#?\w+;"  # In a source: a tag, the address of a link, or an entity.
 
 
-def why_kept_out(candidate: Candidate, keep_out: Filter | None) -> str:
-    """The rule that keeps its page out of Google News, or an empty string."""
-    if rules := candidate.news_rules:
-        if says_noindex(rules):
-            return f"googlebot-news: {rules}"
-        if says_index(rules):
+class KeepOut:
+    """Which pages are kept out of Google News.
+
+    This needs no address and no sitemap, so that no setting can take the tag off a retracted story.
+    """
+
+    def __init__(self, options: Options, window: Window) -> None:
+        self.filter, self._window = filter_of(options.keep_out), window
+
+    def worth_asking(self, candidates: list[Candidate]) -> list[Candidate]:
+        """Those that could be kept out. Only the option `keep_out` needs the whole archive to be read."""
+        if self.filter:
+            return candidates
+        return [each for each in candidates if each.translation_of or self._may_have_rules(each)]
+
+    def _may_have_rules(self, candidate: Candidate) -> bool:
+        """A quick test may be wrong, so a story that could be fresh is always read in full."""
+        return candidate.may_ask_for_a_tag() or not self._window.is_past(candidate.days)
+
+    def rules_of(self, candidate: Candidate) -> str:
+        """Its own rules for `googlebot-news`. An adapter may give some that only loading shows."""
+        if not self._may_have_rules(candidate):
             return ""
-    if keep_out and (rule := keep_out.match(candidate)):
-        return f"keep_out.{rule}"
-    if (original := candidate.translation_of) and (why := why_kept_out(original, keep_out)):
-        return _following(original, why)
-    return ""
+        return candidate.filing.news_rules or Filing.of(candidate.article).news_rules
 
+    def why(self, candidate: Candidate) -> str:
+        """The rule that keeps its page out, or an empty string."""
+        if rules := self.rules_of(candidate):
+            if says_noindex(rules):
+                return f"googlebot-news: {rules}"
+            if says_index(rules):
+                return ""
+        if self.filter and (rule := self.filter.match(candidate)):
+            return f"keep_out.{rule}"
+        if (original := candidate.translation_of) and (why := self.why(original)):
+            return _following(original, why)
+        return ""
 
-def pages_to_keep_out(candidates: Iterable[Candidate], keep_out: Filter | None) -> Iterator[KeptOut]:
-    """This needs no address, date or sitemap, so that no setting can take the tag off a retracted story."""
-    for candidate in candidates:
-        if why := why_kept_out(candidate, keep_out):
-            for file in candidate.page_files:
-                yield KeptOut(candidate.source, os.path.normpath(file), why, bool(candidate.draft))
+    def pages(self, candidates: list[Candidate]) -> Iterator[KeptOut]:
+        for candidate in candidates:
+            if why := self.why(candidate):
+                for file in candidate.page_files:
+                    yield KeptOut(candidate.source, os.path.normpath(file), why, bool(candidate.draft))
 
 
 def why_unwanted(candidate: Candidate, include: Filter | None, exclude: Filter | None) -> LeftOut | None:
     """Why the editors do not want it in the sitemap. This does not need the article to be loaded."""
-    if candidate.news_sitemap:
+    if candidate.filing.opts_in:
         return None
     original = candidate.translation_of
-    if original and original.news_sitemap:
+    if original and original.filing.opts_in:
         original = None  # It is wanted, whatever its other keys and its tags say.
-    if words := candidate.opt_out_words:
+    if words := candidate.filing.opt_out_words:
         return LeftOut(Verdict.OPTED_OUT, words)
-    if original and (words := original.opt_out_words):
+    if original and (words := original.filing.opt_out_words):
         return LeftOut(Verdict.OPTED_OUT, _following(original, words))
     if exclude and (rule := exclude.match(candidate)):
         return LeftOut(Verdict.FILTERED, f"exclude.{rule}")
@@ -82,9 +108,8 @@ def leak_of(candidate: Candidate, article: Article) -> str:
     """How anybody can read a story that has a password, or an empty string."""
     if is_public(candidate, article):
         return "its page is not encrypted, so anybody can read it"
-    listing = next(
-        (file for file in candidate.listing_files if _shows_its_text(file, candidate, article)), ""
-    )
+    listings = candidate.holding.listing_files
+    listing = next((file for file in listings if _shows_its_text(file, candidate, article)), "")
     return listing and f"its text is not encrypted in {listing}, so anybody can read it; shorten its excerpt"
 
 
@@ -97,7 +122,7 @@ def _shows_its_text(file: str, candidate: Candidate, article: Article) -> bool:
         tree = Document(read_bytes(file), "").tree
     except BadValue:
         return False
-    lines = re.sub(_UNSHOWN, " ", candidate.unencrypted_text).splitlines()
+    lines = re.sub(_UNSHOWN, " ", candidate.holding.text).splitlines()
     written = set().union(*map(_phrases, lines)) - _phrases(article.title)
     words = _words(tree.text(separator=" "))
     shown = written & {*pairwise(words), *zip(words)}

@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
-from ..model.article import Article, Candidate, Site
+from ..model.article import Article, Site
+from ..model.candidate import Candidate
 from ..pages.files import find_file
 from ..pages.our_tags import PageFile
 from ..values.errors import BadValue

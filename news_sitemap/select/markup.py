@@ -7,12 +7,13 @@ from contextlib import suppress
 from datetime import date, datetime, time, tzinfo
 from typing import Any
 
-from ..model.article import Article, Author, Candidate
+from ..model.article import Article, Author
+from ..model.candidate import Candidate
 from ..model.plan import Markup
 from ..pages import json_ld
 from ..pages.document import Document
 from ..pages.our_tags import PageFile
-from ..pages.robots import CRAWLERS
+from ..pages.robots_meta import CRAWLERS
 from ..values.dates import published
 from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import publication_name

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..model.article import Article, Candidate, Verdict
+from ..model.article import Article, Verdict
+from ..model.candidate import Candidate
 from ..model.filters import RULES, Filter, FilterRule, Rules, is_one_slip_from, terms_of
 from ..model.plan import Entry
-from ..pages.robots import says_index, says_noindex, unknown_rule
+from ..pages.robots_meta import says_index, says_noindex, unknown_rule
 from ..values.dates import BadDate
 from ..values.text import quoted
 from ..values.urls import file_url, folder_of, path_below
 from .entries import Context, correction
+from .held_back import KeepOut
 from .markup import unknown_type
 from .verdicts import Case
 
@@ -29,12 +31,12 @@ def unused_values(article: Article, context: Context) -> Iterator[str]:
         yield from unknown_type(article)
 
 
-def mistyped_retractions(candidates: Sequence[Candidate], already_named: set[str]) -> Iterator[str]:
-    """A page whose `noindex` is mistyped gets no tag, and that matters however old it is."""
+def mistyped_retractions(candidates: list[Candidate], keep_out: KeepOut, named: set[str]) -> Iterator[str]:
+    """A page whose `noindex` is mistyped gets no tag, however old it is. Those in `named` have a warning."""
     for candidate in candidates:
-        if candidate.draft or candidate.copy_in or candidate.source in already_named:
+        if candidate.draft or candidate.copy_in or candidate.source in named:
             continue
-        rules = candidate.news_rules
+        rules = keep_out.rules_of(candidate)
         if rules and not says_noindex(rules) and (problem := unknown_rule(rules)):
             yield f"{candidate.source}: {problem}"
 
@@ -56,11 +58,11 @@ def about_the_rules(candidates: Sequence[Candidate], cases: list[Case], context:
     if context.include:
         yield from _include_matches_nothing(context.include, candidates, cases, context)
     if context.exclude:
-        not_opted_in = [each for each in listed if not each.news_sitemap]
+        not_opted_in = [each for each in listed if not each.filing.opts_in]
         yield from _near_misses("exclude", context.exclude, not_opted_in, candidates, context)
-    if context.keep_out:
-        not_opted_in = [each for each in listed if not says_index(each.news_rules)]
-        yield from _near_misses("keep_out", context.keep_out, not_opted_in, candidates, context)
+    if keep_out := context.keep_out.filter:
+        not_opted_in = [each for each in listed if not says_index(context.keep_out.rules_of(each))]
+        yield from _near_misses("keep_out", keep_out, not_opted_in, candidates, context)
 
 
 def _include_matches_nothing(

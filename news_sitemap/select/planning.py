@@ -4,21 +4,21 @@ This judges the articles together: which are loaded, which keeps a URL, and whic
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, tzinfo
 from typing import Any
 
-from ..model.article import Article, Candidate, LeftOut, Site, Verdict
-from ..model.filters import filter_of
+from ..model.article import Article, LeftOut, Site, Verdict
+from ..model.candidate import Candidate
 from ..model.options import Options
 from ..model.plan import Entry, Loudness, Markup, Plan
-from ..values.dates import HOUR, Window, end_of, written_day
+from ..values.dates import Window, end_of, written_day
 from ..values.errors import NewsSitemapError
 from ..values.text import as_list, quoted
 from ..values.urls import page_keys, site_root
-from .entries import Accepted, Context, age_of, next_change_of, plain_entry
-from .held_back import pages_to_keep_out, why_unwanted
+from .entries import Accepted, Context, age_of, next_change_of, plain_entry, verdict_alone
+from .held_back import KeepOut, why_unwanted
 from .markup import markup
 from .mistakes import about_the_rules, about_the_sitemap, mistyped_retractions, unused_values
 from .verdicts import Case, case_of
@@ -35,7 +35,7 @@ _TYPES: dict[str, tuple[Any, str]] = {
     "text_html": (str, "text"),
 }
 _LISTS = ("tags", "categories", "authors", "canonicals")
-# In a quiet week, the search for a URL to keep stops after loading so many articles. Otherwise a site
+# In a quiet week, the search for a URL to keep stops after trying so many pages. Otherwise a site
 # whose pages are all hidden from Google, as a preview's are, would read its whole archive on every build.
 MAX_TRIES = 500
 
@@ -69,38 +69,28 @@ def plan(
     candidates = [
         GivenArticle(each, url, options) if isinstance(each, Article) else each for each in articles
     ]
-    window = Window(now.timestamp(), options.max_age_hours)
-    result = Plan(site, options)
+    window, result = options.window(now), Plan(site, options)
     if options.enabled:
         context = Context(replace(site, url=url, name=site.name or ""), options, window, candidates)
         result = _plan_sitemap(candidates, other_pages, context)
-    return _with_pages_kept_out(result, [*candidates, *other_pages], window)
-
-
-def _with_pages_kept_out(result: Plan, candidates: list[Candidate], window: Window) -> Plan:
-    keep_out, first_day = filter_of(result.options.keep_out), window.first_day
-    if not keep_out:
-        candidates = [each for each in candidates if _may_have_a_rule(each, first_day)]
+    keep_out = KeepOut(options, window)
+    asked = keep_out.worth_asking([*candidates, *other_pages])
     named = {each.source for each in result.judged if each.verdict is Verdict.BAD_FRONT_MATTER}
-    warnings = [*result.warnings, *mistyped_retractions(candidates, named)]
-    return result._replace(kept_out=list(pages_to_keep_out(candidates, keep_out)), warnings=warnings)
+    warnings = [*result.warnings, *mistyped_retractions(asked, keep_out, named)]
+    return result._replace(kept_out=list(keep_out.pages(asked)), warnings=warnings)
 
 
-def _may_have_a_rule(candidate: Candidate, first_day: date) -> bool:
-    """A cheap test, so that the archive's front matter is read only for `keep_out`."""
-    original = candidate.translation_of
-    if candidate.may_ask_for_a_tag() or (original and (original.draft or original.may_ask_for_a_tag())):
-        return True
-    # With the sitemap off, nothing is loaded, and an adapter may not know its rules until then.
-    is_recent = not candidate.days or candidate.days[0] >= first_day
-    return is_recent and candidate.loaded is None and not candidate.draft
+def judge_alone(site: Site, options: Options, now: datetime) -> Callable[[Article], Verdict]:
+    """For an adapter that must know which articles count, before it can name their publication."""
+    context = Context(site, options, options.window(now), [])
+    return lambda article: verdict_alone(GivenArticle(article, site.url, options), article, context)
 
 
 def _plan_sitemap(candidates: list[Candidate], other_pages: Sequence[Candidate], context: Context) -> Plan:
     archive, recent = _split_by_age(candidates, context.window)
     cases = _resolve_duplicates([case_of(candidate, context) for candidate in recent])
-    listed = list(_listed(cases))
-    news = [accepted for _, _, accepted in listed]
+    listed = [(case.candidate, case.result) for case in cases if isinstance(case.result, Accepted)]
+    news = [accepted for _, accepted in listed]
     plain = _plain_urls([*archive, *_just_expired(cases)], news, context)
     entries = sorted((each.entry for each in (*news, *plain.values())), key=_newest_first)
     verdicts = [case.explanation(is_kept=id(case.candidate) in plain) for case in cases]
@@ -110,9 +100,10 @@ def _plan_sitemap(candidates: list[Candidate], other_pages: Sequence[Candidate],
     warnings = sorted(f"{each.source}: {each.verdict}: {each.detail}" for each in loud)
     warnings += about_the_rules([*candidates, *other_pages], cases, context)
     warnings += about_the_sitemap(entries, context)
-    notes += [f"{source}: {note}" for source, each, _ in listed for note in unused_values(each, context)]
+    for candidate, accepted in listed:
+        notes += (f"{candidate.source}: {note}" for note in unused_values(accepted.article, context))
 
-    until = min((next_change_of(article, each, context) for _, article, each in listed), default=math.inf)
+    until = min((next_change_of(each, context) for each in news), default=math.inf)
     # The sitemap is public, so it must not tell when an embargoed story is due.
     is_settled = context.site.nothing_scheduled and not any(case.waits for case in cases)
     return Plan(
@@ -122,7 +113,7 @@ def _plan_sitemap(candidates: list[Candidate], other_pages: Sequence[Candidate],
         markup=pages,
         judged=verdicts,
         archive=[(candidate.source, day, id(candidate) in plain) for candidate, day in archive],
-        window_start=context.window.now - context.window.hours * HOUR,
+        window_start=context.window.start,
         next_change=_next_arrival(cases, until, context),
         up_to_date_until=until if is_settled else None,
         needs_timezone=any(case.age.needs_timezone for case in cases),
@@ -159,25 +150,18 @@ class GivenArticle(Candidate):
 
 def _split_by_age(candidates: list[Candidate], window: Window) -> tuple[list[Expired], list[Candidate]]:
     """The archive, which is too old to be worth loading, and the rest."""
-    first_day, last_day = window.first_day, window.last_day
     archive, recent = [], []
     for candidate in candidates:
-        days = candidate.days
-        day = days[0] if len(days) == 1 else _latest_reading(days, last_day)
+        day = window.latest(candidate.days)
         if candidate.copy_in:
             # A copy that is old, undated or a draft gets no verdict. Its original has one.
-            if candidate.days and day >= first_day and not candidate.draft:
+            if candidate.days and day >= window.first_day and not candidate.draft:
                 recent.append(candidate)
-        elif day < first_day and not candidate.draft:
+        elif day < window.first_day and not candidate.draft:
             archive.append((candidate, day))
         else:
             recent.append(candidate)
     return archive, recent
-
-
-def _latest_reading(days: tuple[date, ...], last_day: date) -> date:
-    """Of an unclear date, a reading in the future does not count while there is one in the past."""
-    return max([day for day in days if day <= last_day], default=last_day)
 
 
 def _resolve_duplicates(cases: list[Case]) -> list[Case]:
@@ -190,8 +174,8 @@ def _resolve_duplicates(cases: list[Case]) -> list[Case]:
         if isinstance(case.result, Accepted):
             keys = page_keys(loc := case.result.entry.loc)
             if owner := next(filter(None, map(owners.get, keys)), None):
-                reason = LeftOut(Verdict.DUPLICATE, f"{loc} belongs to {owner}")
-                case = case._replace(result=reason, loudness=Loudness.WARNING)
+                reason = LeftOut(Verdict.DUPLICATE, f"{loc} belongs to {owner}", warns=True)
+                case = case._replace(result=reason)
             else:
                 owners |= dict.fromkeys(keys, case.candidate.source or loc)
         elif case.verdict is Verdict.DUPLICATE and case.is_fresh and _page_source(case) in fresh:
@@ -213,13 +197,6 @@ def _newest_first(entry: Entry) -> tuple[float, str]:
     return -entry.published.instant, entry.loc
 
 
-def _listed(cases: list[Case]) -> Iterator[tuple[str, Article, Accepted]]:
-    """The source, the article and the entry of each that is listed."""
-    for case in cases:
-        if isinstance(case.result, Accepted) and isinstance(article := case.candidate.article, Article):
-            yield case.candidate.source, article, case.result
-
-
 def _just_expired(cases: list[Case]) -> Iterator[Expired]:
     for case in cases:
         if case.verdict is Verdict.EXPIRED and case.age.published:
@@ -235,7 +212,8 @@ def _plain_urls(expired: list[Expired], news: list[Accepted], context: Context) 
 
 
 def _all_of(expired: list[Expired], news: list[Accepted], context: Context) -> PlainUrls:
-    found = {id(each): accepted for each, _ in expired if (accepted := _expired_entry(each, context))}
+    wanted = (each for each, _ in expired if not why_unwanted(each, context.include, context.exclude))
+    found = {id(each): accepted for each in wanted if (accepted := _expired_entry(each, context))}
     taken, kept = {key for each in news for key in page_keys(each.entry.loc)}, {}
     for owner in sorted(found, key=lambda each: _newest_first(found[each].entry)):
         if taken.isdisjoint(keys := page_keys(found[owner].entry.loc)):
@@ -248,29 +226,23 @@ def _latest_of(expired: list[Expired], context: Context) -> PlainUrls:
     """Works back through the days, until no earlier day could hold a later article."""
     found: PlainUrls = {}
     latest, tries = -math.inf, 0
-    for candidate, day in sorted(expired, key=_by_day, reverse=True):
+    for candidate, day in sorted(expired, key=lambda each: (each[1], each[0].source), reverse=True):
         if end_of(day) <= latest or (tries >= MAX_TRIES and not found):
             break
+        if why_unwanted(candidate, context.include, context.exclude):
+            continue  # It need not be loaded, so it is no try.
+        tries += 1
         if accepted := _expired_entry(candidate, context):
             found[id(candidate)], latest = accepted, max(latest, accepted.entry.published.instant)
-        if candidate.loaded is not None:
-            tries += 1
     best = min(found, key=lambda each: _newest_first(found[each].entry), default=None)
     return {best: found[best]} if best else {}
 
 
-def _by_day(expired: Expired) -> tuple[date, str]:
-    candidate, day = expired
-    return day, candidate.source
-
-
 def _expired_entry(candidate: Candidate, context: Context) -> Accepted | None:
-    if why_unwanted(candidate, context.include, context.exclude):
-        return None  # It need not be loaded.
     if not isinstance(article := candidate.article, Article):
         return None
     age = age_of(article, context)
-    return plain_entry(candidate, age, context) if age.has_expired else None
+    return plain_entry(candidate, article, age, context) if age.has_expired else None
 
 
 def _markup(
@@ -297,6 +269,6 @@ def _next_arrival(cases: list[Case], soonest: float, context: Context) -> float:
     """When the first scheduled article that could be listed falls due, if that is before `soonest`."""
     for candidate, _, age, _, waits in cases:
         due = max(age.published.begins, candidate.held_until) if waits and age.published else math.inf
-        if context.window.now < due < soonest and (candidate.draft or plain_entry(candidate, age, context)):
-            soonest = due
+        if context.window.now < due < soonest and isinstance(article := candidate.article, Article):
+            soonest = due if candidate.draft or plain_entry(candidate, article, age, context) else soonest
     return soonest

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from ..model.article import Article, Candidate, LeftOut, Verdict
+from ..model.article import Article, LeftOut, Verdict
+from ..model.candidate import Candidate
 from ..model.plan import KEPT_AS_PLAIN_URL, Explanation, Loudness
 from ..values.dates import published
 from .entries import Accepted, Age, Context, age_of, news_entry, open_page, outside_window
-from .held_back import has_password, is_public, leak_of, why_kept_out
+from .held_back import has_password, is_public, leak_of
 
 
 class Case(NamedTuple):
@@ -15,7 +16,7 @@ class Case(NamedTuple):
     candidate: Candidate
     result: Accepted | LeftOut
     age: Age = Age()  # It is empty if the article was not loaded, or has no date.
-    loudness: Loudness = Loudness.COUNT
+    loudness: Loudness = Loudness.COUNT  # A result that warns is a warning, whatever this says.
     waits: bool = False  # A later build may list or publish it, although no source has changed.
 
     @property
@@ -28,11 +29,12 @@ class Case(NamedTuple):
 
     def explanation(self, *, is_kept: bool) -> Explanation:
         """`is_kept` says that it stays in the sitemap as a plain URL."""
-        if isinstance(self.result, LeftOut):
-            detail = self.result.detail + KEPT_AS_PLAIN_URL * is_kept
-        else:
-            detail = f"{self.result.entry.published.w3c}, {self.result.entry.loc}"
-        return Explanation(self.candidate.source, self.verdict, detail, self.loudness, self.waits)
+        source, result = self.candidate.source, self.result
+        if isinstance(result, Accepted):
+            return Explanation(source, Verdict.LISTED, f"{result.entry.published.w3c}, {result.entry.loc}")
+        detail = result.detail + KEPT_AS_PLAIN_URL * is_kept
+        loudness = Loudness.WARNING if result.warns else self.loudness
+        return Explanation(source, result.verdict, detail, loudness, self.waits)
 
 
 def case_of(candidate: Candidate, context: Context) -> Case:
@@ -55,7 +57,7 @@ def case_of(candidate: Candidate, context: Context) -> Case:
 def _unpublished(candidate: Candidate, reason: LeftOut, context: Context) -> Case:
     """A draft is meant to be missing, so it is only counted, unless there is more to say."""
     if not candidate.is_scheduled and not any(day >= context.window.first_day for day in candidate.days):
-        return Case(candidate, reason)
+        return Case(candidate, reason._replace(warns=False))
     # A scheduled story is named, because a mistyped year would hold it back unnoticed.
     loudness, age = Loudness.ROUTINE if candidate.is_scheduled else Loudness.COUNT, Age()
     if reason.verdict is not Verdict.DRAFT:
@@ -65,8 +67,8 @@ def _unpublished(candidate: Candidate, reason: LeftOut, context: Context) -> Cas
         is_preview = bool(context.site.public_url)  # A preview shows drafts on purpose.
         if not age.has_expired and not is_preview and (exposure := _exposure(candidate, article)):
             reason = reason.adding(exposure)
-            loudness = Loudness.SURPRISE if candidate.how_to_hold_back else loudness
-    return Case(candidate, reason, age, _or_warning(reason, loudness), candidate.is_scheduled or reason.warns)
+            loudness = Loudness.SURPRISE if candidate.holding.fix else loudness
+    return Case(candidate, reason, age, loudness, candidate.is_scheduled or reason.warns)
 
 
 def _not_in_window(candidate: Candidate, reason: LeftOut, age: Age, context: Context) -> Case:
@@ -75,7 +77,7 @@ def _not_in_window(candidate: Candidate, reason: LeftOut, age: Age, context: Con
     fresh = [clause for value, clause in dates if not outside_window(published(value, context.zone), context)]
     if fresh:
         reason = reason.adding(f"; {fresh[0]}")
-    return Case(candidate, reason, age, _or_warning(reason, Loudness.SURPRISE if fresh else Loudness.COUNT))
+    return Case(candidate, reason, age, Loudness.SURPRISE if fresh else Loudness.COUNT)
 
 
 def _in_window(candidate: Candidate, article: Article, age: Age, context: Context) -> Case:
@@ -86,11 +88,11 @@ def _in_window(candidate: Candidate, article: Article, age: Age, context: Contex
     has_no_page = result.verdict is Verdict.NO_PAGE
     if not age.bad_date:
         result, loudness = _as_it_turned_out(result, candidate, article, context)
-        return Case(candidate, result, age, _or_warning(result, loudness), waits=has_no_page)
+        return Case(candidate, result, age, loudness, waits=has_no_page)
     if not age.bad_date.warns:  # It is old in every reading, so its faults need nobody's attention.
-        return Case(candidate, result, age)
+        return Case(candidate, result._replace(warns=False), age)
     loudness = Loudness.SURPRISE if has_no_page else Loudness.COUNT
-    return Case(candidate, result, age, _or_warning(result, loudness))
+    return Case(candidate, result, age, loudness)
 
 
 def _as_it_turned_out(
@@ -103,7 +105,7 @@ def _as_it_turned_out(
     if has_password(article) and (leak := leak_of(candidate, article)):
         also = "" if reason.verdict is Verdict.PROTECTED else "; it has a password"
         return reason.adding(f"{also}, but {leak}"), Loudness.SURPRISE
-    if reason.verdict in (Verdict.OPTED_OUT, Verdict.FILTERED) or why_kept_out(candidate, context.keep_out):
+    if reason.verdict in (Verdict.OPTED_OUT, Verdict.FILTERED) or context.keep_out.why(candidate):
         return reason, Loudness.ROUTINE
     return reason, Loudness.SURPRISE
 
@@ -112,9 +114,5 @@ def _exposure(candidate: Candidate, article: Article) -> str:
     """The clause for a draft that anybody can read."""
     if not is_public(candidate, article):
         return ""
-    fix = candidate.how_to_hold_back and f"; to hold it back, {candidate.how_to_hold_back}"
+    fix = candidate.holding.fix and f"; to hold it back, {candidate.holding.fix}"
     return f"; its page is already public at {article.url}{fix}"
-
-
-def _or_warning(reason: LeftOut, loudness: Loudness) -> Loudness:
-    return Loudness.WARNING if reason.warns else loudness

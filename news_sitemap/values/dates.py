@@ -197,11 +197,14 @@ class Published(NamedTuple):
         return self.value.isoformat(timespec="seconds")
 
 
-class Window(NamedTuple):
+class Window:
     """The hours before now in which a story is news."""
 
-    now: float
-    hours: float
+    def __init__(self, now: float, hours: float) -> None:
+        self.now, self.hours, self.start = now, hours, now - hours * HOUR
+        # At any time and in any zone, an earlier day is expired, and a later one is in the future.
+        self.first_day = datetime.fromtimestamp(self.start - _LAST_ZONE, UTC).date()
+        self.last_day = datetime.fromtimestamp(now + _FIRST_ZONE, UTC).date()
 
     def until(self, published: Published) -> float:
         """The seconds until the story is due. It is in the future while this is above zero."""
@@ -209,26 +212,21 @@ class Window(NamedTuple):
 
     def overdue(self, published: Published) -> float:
         """The seconds since the story left the window. It has expired once this is above zero."""
-        return self.now - self.hours * HOUR - published.instant
+        return self.start - published.instant
 
-    @property
-    def first_day(self) -> date:
-        """Whatever is dated before this day is expired, at any time and in any zone."""
-        return datetime.fromtimestamp(self.now - self.hours * HOUR - _LAST_ZONE, UTC).date()
+    def latest(self, days: Sequence[date]) -> date:
+        """The last day that a story could be dated. A day in the future counts only if all the days are."""
+        if len(days) == 1:
+            return days[0]
+        return max([day for day in days if day <= self.last_day], default=self.last_day)
 
-    @property
-    def last_day(self) -> date:
-        """Whatever is dated after this day is in the future, at any time and in any zone."""
-        return datetime.fromtimestamp(self.now + _FIRST_ZONE, UTC).date()
+    def is_past(self, days: Sequence[date]) -> bool:
+        """Whether a story that is dated on one of these days has surely expired. With none, it has not."""
+        return self.latest(days) < self.first_day
 
 
 def without_time(value: date) -> date:
     return value.date() if isinstance(value, datetime) else value
-
-
-def is_year_one(text: str) -> bool:
-    """Hugo gives the year 1 to a page that has no date, as in `0001-01-01` or `Mon, 01 Jan 0001`."""
-    return text.startswith("0001") or " 0001 " in f"{text} "
 
 
 def is_bare_date(value: date) -> bool:

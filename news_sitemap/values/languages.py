@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from .errors import BadValue
-from .text import is_scalar, quoted, unquoted
+from .text import as_text, is_scalar, quoted, unquoted
 
 CHINESE = ("zh-cn", "zh-tw")
 _CODECS = {"zh-cn": "gb2312", "zh-tw": "cp950"}  # Each has the characters of one script.
@@ -25,13 +25,16 @@ _TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8}){0,8}")
 _NOT_LANGUAGES = ("und", "mul", "mis", "zxx")
 
 
+def as_language(value: object) -> str | None:
+    """A setting or a value of front matter, as text. YAML reads the code of Norwegian as a boolean."""
+    return None if value is None else "no" if value is False else as_text(value)
+
+
 def language_tag(value: object) -> str:
     """A tag or a POSIX locale in one spelling: `pt_BR.UTF-8` is `pt-br`."""
-    if value is False:
-        return "no"  # YAML reads Norwegian as a boolean.
     if not is_scalar(value):
         raise BadValue(f"{quoted(value)} is not a language; write one code, like en")
-    return unquoted(value).partition(".")[0].partition("@")[0].replace("_", "-").lower()
+    return unquoted(as_language(value)).partition(".")[0].partition("@")[0].replace("_", "-").lower()
 
 
 def is_language(text: str) -> bool:

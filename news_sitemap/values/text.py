@@ -3,7 +3,6 @@
 import re
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
-from difflib import get_close_matches
 from unicodedata import normalize
 
 from .errors import BadValue
@@ -61,6 +60,11 @@ def quoted(value: object) -> str:
     return f"'{text[:_MAX_QUOTED]}...'" if len(text) > _MAX_QUOTED else f"'{text}'"
 
 
+def as_text(value: object) -> str:
+    """A value of any type as text. A list or a mapping is shortened, since it is only shown in a message."""
+    return str(value) if is_scalar(value) else quoted(value)
+
+
 def some_of(names: Sequence[str], most: int) -> str:
     """A list for a message, such as "a, b and 7 more"."""
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
@@ -78,6 +82,8 @@ def printable(text: str, encoding: str | None) -> str:
 
 def did_you_mean(word: object, choices: Iterable[str]) -> str:
     """The nearest valid spelling as the end of a message, or nothing."""
+    from difflib import get_close_matches
+
     by_lower = {choice.lower(): choice for choice in choices}
     nearest = get_close_matches(str(word)[:_MAX_QUOTED].lower(), by_lower, n=1)
     return f"; did you mean '{by_lower[nearest[0]]}'?" if nearest else ""

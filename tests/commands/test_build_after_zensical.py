@@ -315,3 +315,25 @@ def test_each_fresh_post_that_zensical_published_is_listed_or_has_its_true_reaso
     assert all("bad-language" in line for line in usual.warnings.splitlines())
     missing = [name for name in pages if verdicts[name] not in ("listed", "expired")]
     assert all(f"{name}.md: " in usual.log for name in missing) or " more; set " in usual.log
+
+
+@after_a_build
+@pytest.mark.parametrize(("kind", "flag"), [("tags", "--exclude-tag"), ("categories", "--exclude-category")])
+def test_a_flag_adds_to_what_the_site_excludes(tmp_path, generator, kind, flag):
+    site = generator(tmp_path, exclude={kind: ["Notice"]})
+    for name in ("Notice", "Weather", "Town"):
+        site.story(name.lower(), **{kind: [name]})
+    assert site.build(flag, "Weather").locs == ["town/"]
+
+
+def test_with_no_name_a_retracted_story_still_gets_its_tag(tmp_path):
+    site = AfterMkDocs(tmp_path)
+    site.story("a")
+    site.story("retracted", LONG_AGO, **NOINDEX)
+    site.configure()
+    site.generate()
+    site.settings["site_name"] = None
+    site.configure()
+    built = site.run()
+    assert (built.status, "set site_name in mkdocs.yml" in built.log) == (2, True)
+    assert b"googlebot-news" in (site.output / "retracted/index.html").read_bytes()

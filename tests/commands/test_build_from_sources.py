@@ -330,11 +330,10 @@ GOOD = f"site_name: G\nsite_url: {URL}\nplugins: [news-sitemap]\n"
         ({"zensical.toml": "[project]\n[plugins.news-sitemap]"}, "must be [project.plugins.news-sitemap]"),
         ({"zensical.toml": "[[project.plugins.news-sitemap]]"}, "in [single brackets]"),
         ({"zensical.toml": "a = " + "[" * 5000}, "zensical.toml is n"),
-        ({"mkdocs.yml": "site_name: G\nplugins: [news-sitemap]"}, "because site_url is not set"),
+        ({"mkdocs.yml": "site_name: G\nplugins: [news-sitemap]"}, "site_url in mkdocs.yml is not set"),
         ({"mkdocs.yml": GOOD + "site_dir: gone"}, "gone does not exist"),
         ({"mkdocs.yml": GOOD + "docs_dir: [a]"}, "mkdocs.yml: docs_dir is"),
         ({"mkdocs.yml": GOOD + "docs_dir: gone"}, "docs_dir in mkdocs.yml"),
-        ({"mkdocs.yml": GOOD.replace("G", "")}, "mkdocs.yml: site_name is not set"),
         ({"mkdocs.yml": GOOD + "plugins: [{news-sitemap: {imagse: 1}}]"}, "mkdocs.yml: news-sitemap: imagse"),
         ({"mkdocs.yml": GOOD + "plugins: [news-sitemap, {blog: {blog_dir: 1}}]"}, "mkdocs.yml: blog_dir is"),
         (

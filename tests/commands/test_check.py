@@ -345,3 +345,7 @@ def test_each_rule_gets_one_annotation_before_any_gets_a_second(tmp_path):
     log = command("check", path, "--format", "github").log
     assert re.findall("title=([a-z-]+)", log)[:4] == ["expired", "bad-language", "duplicate", "expired"]
     assert log.splitlines()[0].endswith("(This is the first of 20.)")
+
+
+def test_a_file_of_exactly_as_many_entries_as_google_takes(tmp_path):
+    assert check(tmp_path, sitemap_xml(*(url_xml(f"{URL}{number}") for number in range(1000)))) == []

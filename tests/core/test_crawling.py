@@ -3,8 +3,8 @@
 import pytest
 from helpers import URL, Story, publish, put
 
-from news_sitemap.pages.document import Document, read_rules
-from news_sitemap.pages.robots import RobotsTxt
+from news_sitemap.pages.document import Document, read_head
+from news_sitemap.pages.robots_txt import RobotsTxt
 from news_sitemap.values.errors import BadValue
 
 ROBOTS = {
@@ -106,7 +106,7 @@ def test_the_pages_own_spelling_of_its_path_is_listed(tmp_path, path, link, list
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_reading_only_part_of_a_page_misses_no_tag_in_its_body(tag, encoding):
     html = f"<head><meta charset=utf-8></head><body><script></script><p>Text</p>{tag}</body>".encode(encoding)
-    page = read_rules(html, URL)
+    page = read_head(html, URL).page()
     assert page == Document(html, URL).page()
     assert page.encrypted or page.noindex(0)
 
@@ -138,7 +138,7 @@ def test_a_large_page_that_is_not_deep_is_read(case):
 
 
 @pytest.mark.parametrize("tag", ["<div>", "<div></i>", '<span title="/>">'])
-@pytest.mark.parametrize("read", [Document, read_rules])
+@pytest.mark.parametrize("read", [Document, read_head])
 def test_a_deep_page_is_refused(tag, read):
     with pytest.raises(BadValue, match="2,000 deep"):
         read(f"<head><meta charset=utf-8></head>{tag * 20_000}".encode(), URL)

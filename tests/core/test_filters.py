@@ -76,3 +76,9 @@ def test_rules_that_are_typed_as_text_with_commas(tmp_path):
 def test_a_path_in_another_letter_case(tmp_path):
     warnings = publish(tmp_path, Story("Partners/a"), keep_out={"paths": ["/partners/"]}).warnings
     assert "give keep_out the path '/Partners/' instead" in warnings
+
+
+def test_a_translation_does_not_follow_a_path_that_excludes_its_original(tmp_path):
+    original, translation = Story("en/a"), Story("es/a", lang="es")
+    translation.translation_of = original
+    assert publish(tmp_path, original, translation, exclude={"paths": ["en/"]}).locs == ["es/a/"]

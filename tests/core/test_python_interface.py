@@ -11,7 +11,6 @@ from helpers import URL, entries, put, snapshot
 
 from news_sitemap import Article, NewsSitemapError, Options, Report, Site, Verdict, plan, write
 from news_sitemap.adapter import Candidate, FrontMatter, FrontMatterCandidate, require_options
-from news_sitemap.adapter.front_matter import ArticleFields
 from news_sitemap.output.sitemap import up_to_date_until
 
 NOW = datetime(2026, 6, 15, 12, tzinfo=UTC)
@@ -249,11 +248,6 @@ def test_an_adapters_own_rule_reaches_the_page_with_no_sitemap(tmp_path):
     assert "googlebot-news" in (tmp_path / "a.html").read_text()
 
 
-def test_describe_takes_every_field_that_it_does_not_fill_in():
-    fields = {each.name for each in dataclasses.fields(Article)}
-    assert set(ArticleFields.__annotations__) == fields - {"title", "source"}
-
-
 @pytest.mark.parametrize(
     ("language", "site_language", "title", "code"),
     [
@@ -299,3 +293,32 @@ def test_an_old_candidate_may_pass_its_rule_to_describe(tmp_path):
 def test_an_article_with_no_page_is_not_said_to_have_the_tag():
     [explanation] = plan([story(tags=["Ad"])], SITE, Options(keep_out={"tags": ["Ad"]}), now=NOW).verdicts
     assert explanation.detail == "keep_out.tags: Ad, but it has no known page to give the tag to"
+
+
+class Retracted(Candidate):
+    def __init__(self, page, day):
+        self.source, self.days, self.page = page.name, (day,), page
+
+    def load(self):
+        return story(
+            url=self.source, published=self.days[0], page=self.page, robots=[("googlebot-news", "none")]
+        )
+
+
+@pytest.mark.parametrize("options", [{}, {"keep_expired": "always"}, {"enabled": False}])
+def test_which_pages_are_kept_out_does_not_depend_on_what_is_loaded(tmp_path, options):
+    old = Retracted(put(tmp_path / "old.html", PAGE), date(2020, 1, 1))
+    site = Site(URL, "Gazette", "en", folder=tmp_path)
+    first = plan([STORY, old], site, Options(**options), now=NOW)
+    assert old.article.page
+    assert plan([STORY, old], site, Options(**options), now=NOW) == first
+    assert [each.source for each in first.kept_out] == ["old.html"]
+
+
+def test_a_quick_test_spares_only_the_archive(tmp_path):
+    class Unaware(Retracted):
+        def may_ask_for_a_tag(self):
+            return False
+
+    posts = [Unaware(tmp_path / "new.html", NOW.date()), Unaware(tmp_path / "old.html", date(2020, 1, 1))]
+    assert [each.source for each in plan(posts, SITE, now=NOW).kept_out] == ["new.html"]

@@ -81,7 +81,7 @@ def test_a_filter_that_matches_nothing_does_not_load_the_archive(tmp_path):
 def test_a_site_that_hides_every_page_loads_only_so_many(tmp_path):
     archive = [Story(f"s{number}", LONG_AGO, head=NOINDEX) for number in range(600)]
     assert publish(tmp_path, *archive).entries == []
-    assert sum(story.loaded is not None for story in archive) == 500
+    assert sum(story.loaded for story in archive) == 500
 
 
 @pytest.mark.parametrize("when", [None, "2026-06-13 09:00:00"], ids=["undated", "expired"])
@@ -137,3 +137,8 @@ def test_a_scheduled_story_that_will_not_be_listed_is_still_a_change(tmp_path):
 def test_a_queue_of_advertisements_does_not_crowd_out_a_surprise(tmp_path):
     adverts = [Story(f"a{number}", tags=["Ad"]) for number in range(14)]
     assert "z" in publish(tmp_path, *adverts, Story("z", head=NOINDEX), keep_out={"tags": ["Ad"]}).verdicts
+
+
+def test_the_next_change_is_when_a_pages_own_rule_withdraws_it(tmp_path):
+    head = '<meta name="robots" content="unavailable_after: 2026-06-15T14:00:00Z">'
+    assert "next change 2026-06-15 14:00+00:00" in publish(tmp_path, Story("a", head=head)).log

@@ -115,7 +115,7 @@ def test_the_archive_is_not_read(tmp_path, fresh):
         Story(f"s{year}", f"{year}-05-01" if year % 2 else f"1 May {year}") for year in range(1950, 2026)
     ]
     assert "76 expired" in publish(tmp_path, *archive, *fresh).log
-    assert sum(story.loaded is not None for story in archive) == (0 if fresh else 1)
+    assert sum(story.loaded for story in archive) == (0 if fresh else 1)
 
 
 def test_the_summary(tmp_path):

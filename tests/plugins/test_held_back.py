@@ -287,3 +287,20 @@ def test_an_encrypted_post_whose_text_is_in_the_blogs_index(tmp_path, text, leak
     with_text(site.story("a", password="hunter2"), text)
     said = line_of(site.build(), "a")
     assert ("not encrypted in" in said) == (b"chairman" in (site.output / "index.html").read_bytes()) == leaks
+
+
+@every_interface
+@pytest.mark.parametrize("fault", ["a file in the way", "no name", "no clock"])
+def test_the_tag_is_written_although_the_sitemap_cannot_be(tmp_path, generator, fault):
+    site = plain_site(generator, tmp_path)
+    site.story("fresh")
+    site.story("retracted", LONG_AGO, **NOINDEX)
+    if fault == "a file in the way":
+        site.add("news-sitemap.xml", "<urlset/>")
+        site.settings |= {"STATIC_PATHS": ["news-sitemap.xml"]} if generator is Pelican else {}
+    elif fault == "no name":
+        site.settings["SITENAME" if generator is Pelican else "site_name"] = "(Untitled)"
+    built = site.build(**{"NEWS_SITEMAP_NOW": "soon"} if fault == "no clock" else {})
+    assert (built.status != 0, "nothing was changed" in built.log) == (True, False)
+    assert tagged(site, "fresh", "retracted") == ["retracted"]
+    assert not built.sitemap.exists() or built.sitemap.read_text() == "<urlset/>"

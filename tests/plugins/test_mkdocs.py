@@ -338,3 +338,16 @@ def test_updated_beside_the_date(tmp_path, generator):
         "a": "2026-06-15T10:00:00+09:00",
         "b": "2026-06-15T10:00:00+00:00",
     }
+
+
+@pytest.mark.parametrize("offset", ["+02:00", "+00:00"])
+def test_a_hook_may_set_the_date_of_a_post(tmp_path, offset):
+    site = Material(tmp_path, zone="Asia/Tokyo")
+    site.story("a", "2026-06-15 07:00:00Z")
+    site.settings["hooks"] = ["hook.py"]
+    change = f"page.meta['date'] = datetime.fromisoformat('2026-06-15T08:00:00{offset}')"
+    put(
+        tmp_path / "hook.py",
+        f"from datetime import datetime\ndef on_page_markdown(text, page, **_): {change}",
+    )
+    assert site.build().field("date") == {"a": f"2026-06-15T08:00:00{offset}"}

@@ -57,6 +57,7 @@ def test_a_plugin_leaves_the_choosing_and_the_writing_to_the_core(plugin):
     assert {f"{name}.".split(".")[1] for _, name in imports(plugin)} <= allowed
 
 
-def test_the_adapter_for_built_sites_never_reaches_into_the_core():
+def test_the_adapter_for_built_sites_asks_the_core_only_one_question():
     inside = ("news_sitemap.select", "news_sitemap.output")
-    assert [(file, name) for file, name in imports("news_sitemap/built") if name.startswith(inside)] == []
+    found = [(file, name) for file, name in imports("news_sitemap/built") if name.startswith(inside)]
+    assert found == [("listed.py", "news_sitemap.select.planning")]  # It asks which pages count.

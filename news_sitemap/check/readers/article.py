@@ -7,12 +7,12 @@ from ...pages import json_ld
 from ...pages.document import Pointer
 from ...pages.headings import choose_headline, top_headings
 from ...pages.metadata import Metadata
-from ...pages.robots import CRAWLERS, forbids_indexing
+from ...pages.robots_meta import CRAWLERS, forbids_indexing
 from ...values.headlines import cuts
 from ...values.html import plain_text, visible_text
 from ...values.text import letters
 from ...values.urls import same_page
-from .source import Source
+from .site_reader import SiteReader
 
 # In `X-Robots-Tag`, any other word before a colon is a crawler's name.
 _RULES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
@@ -30,9 +30,9 @@ class MarkupDates(NamedTuple):
 class ArticlePage:
     """What is kept of a page, since a parsed one takes much memory."""
 
-    def __init__(self, source: Source, url: str, name: str, now: float) -> None:
+    def __init__(self, reader: SiteReader, url: str, name: str, now: float) -> None:
         """`name` is the publication's, which tells a masthead from a headline. Raises `BadValue`."""
-        served = source.get(url)
+        served = reader.get(url)
         document = served.document(url)
         page, metadata = document.page(), Metadata(document)
         self.url, self.language, self.site_name = url, page.language, metadata.name.text

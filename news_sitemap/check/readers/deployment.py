@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 from ...pages.xml_stream import BadXml, unpacked
 from ...values.errors import NewsSitemapError
 from .discovery import Discovery
-from .source import Failure, Location, OnDisk, Unreadable
+from .site_reader import Failure, Location, OnDisk, Unreadable
 from .web import Web, has_sitemap_name
 
 _LONGEST_PAUSE = 15

@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 
 from ...built.folder import Folder
-from ...pages.robots import RobotsTxt
+from ...pages.robots_txt import RobotsTxt
 from ...values.errors import NewsSitemapError
 from ...values.protocol import DEFAULT_FILENAME, MAX_ROBOTS_BYTES, MAX_URLS
 from ...values.urls import absolute_url, host_of, is_loopback, origin_of, path_below, path_of
+from .site_reader import Failure, Location, NotThere, OnDisk, SiteReader, Unreadable
 from .sitemap import ORIGIN, Sitemap, host_in, read_sitemap
-from .source import Failure, Location, NotThere, OnDisk, Source, Unreadable
 
 # This matches `sitemap_news.xml` and `news1.xml`, but not `newsletter.xml`.
 _WORD_NEWS = re.compile(r"(?i)(?<![a-z])news(?![a-z])")
@@ -28,7 +28,7 @@ def url_of(target: str) -> str | None:
     return url
 
 
-def open_target(target: str, site_url: str | None, timeout: float) -> tuple[Source, str | None]:
+def open_target(target: str, site_url: str | None, timeout: float) -> tuple[SiteReader, str | None]:
     """The site, and the sitemap's place if the target is one sitemap. Raises `NewsSitemapError`."""
     if url := url_of(target):
         from .web import Web
@@ -64,10 +64,10 @@ def _stated_subpath(folder: Path) -> str:
 class Discovery:
     """Gives the sitemaps one at a time, so that only one needs to be in memory."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._host = source.origin and host_of(source.origin)
-        self._robots_place = source.robots_txt() or source.at_root("robots.txt")
+    def __init__(self, reader: SiteReader) -> None:
+        self._reader = reader
+        self._host = reader.origin and host_of(reader.origin)
+        self._robots_place = reader.robots_txt() or reader.at_root("robots.txt")
         self._given: set[str] = set()
         self._tried: set[tuple[str, bool]] = set()  # An index may name one large file thousands of times.
         # These could not be read, and their names say nothing. They matter only if no other is found.
@@ -87,7 +87,7 @@ class Discovery:
         """The site's own, which crawlers do not read if the site is on a subpath."""
         data = b""
         try:
-            for chunk in self._source.read(self._robots_place):
+            for chunk in self._reader.read(self._robots_place):
                 if len(data := data + chunk) >= MAX_ROBOTS_BYTES:
                     break
             return RobotsTxt(data)
@@ -99,7 +99,7 @@ class Discovery:
             return RobotsTxt()
 
     def _of_site(self) -> Iterator[Sitemap]:
-        place, usual, absence = self._source.at_root(DEFAULT_FILENAME), None, ""
+        place, usual, absence = self._reader.at_root(DEFAULT_FILENAME), None, ""
         try:
             usual = self._read(place, self._host)
         except Unreadable as error:
@@ -127,7 +127,7 @@ class Discovery:
     def _robots_lines(self, host: str | None) -> Iterator[Location]:
         """The `Sitemap:` lines, less those that name another site's files."""
         # A folder on a subpath holds only what is below that subpath.
-        root = "/" if self._source.robots_txt() else self._source.root_path
+        root = "/" if self._reader.robots_txt() else self._reader.root_path
         for loc in self.robots_txt.sitemaps:
             url = absolute_url(loc)
             if not url or (
@@ -171,12 +171,12 @@ class Discovery:
             yield sitemap
 
     def _place_of(self, line: Location) -> str | None:
-        return self._source.place_of(line.loc or "", line.file)
+        return self._reader.place_of(line.loc or "", line.file)
 
     def _read(self, place: str, host: str | None) -> Sitemap:
-        sitemap = read_sitemap(self._source.read(place), place)
-        sitemap.path = self._source.public_path(place)
-        sitemap.knows_path, sitemap.origin = self._source.knows_paths, self._source.origin
+        sitemap = read_sitemap(self._reader.read(place), place)
+        sitemap.path = self._reader.public_path(place)
+        sitemap.knows_path, sitemap.origin = self._reader.knows_paths, self._reader.origin
         sitemap.host = host or _commonest_host(sitemap)
         return sitemap
 
@@ -194,8 +194,8 @@ def read_news_urls(target: str, timeout: float = 10) -> list[str]:
     Raises `NewsSitemapError` if the sitemap or one of its parts cannot be read.
     """
     urls: list[str] = []
-    source, place = open_target(target, None, timeout)
-    discovery = Discovery(source)
+    reader, place = open_target(target, None, timeout)
+    discovery = Discovery(reader)
     for sitemap in discovery.sitemaps(place):
         if sitemap.error or not sitemap.is_sitemap:
             raise NewsSitemapError(f"cannot read {sitemap.file}: {sitemap.error or 'it is not a sitemap'}")

@@ -4,7 +4,7 @@ A faulty file is read as far as it can be.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import Enum, auto
@@ -24,7 +24,7 @@ from ...pages.xml_stream import (
 from ...values.dates import Published, published_anywhere
 from ...values.protocol import IMAGE_NS, MAX_URLS, NEWS_NS, SITEMAP_NS
 from ...values.urls import absolute_url, host_of
-from .source import Location
+from .site_reader import Location
 
 # To parse each URL in full would double the time of a large check, so only its start is read.
 ORIGIN = re.compile(r"https?://[^/?#]+", re.IGNORECASE)
@@ -163,7 +163,6 @@ class NewsTags:
     date: Text | None
     title: Text | None
     published: Published | None  # None if `date` cannot be read.
-    headlines: Sequence[str] = ()  # Those of its page. `--pages` fills them in.
 
 
 @dataclass
@@ -190,6 +189,7 @@ class Sitemap:
     knows_path: bool = False  # False if `path` is only a guess.
     origin: str | None = None  # The site's public scheme and host, if they are known.
     checked_at: float = 0
+    headlines: Mapping[str | None, Sequence[str]] = field(default_factory=dict)  # Of its pages, by `loc`.
 
     @property
     def is_sitemap(self) -> bool:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...pages.robots import RobotsTxt
+from ...pages.robots_txt import RobotsTxt
 from ...values.errors import BadValue
+from .site_reader import Failure, Location
 from .sitemap import NewsTags, Sitemap
-from .source import Failure, Location
 
 if TYPE_CHECKING:  # Only `--pages` needs the parser of HTML.
     from .article import ArticlePage
@@ -36,6 +36,7 @@ class ListedArticle(NamedTuple):
     at: Location
     news: NewsTags
     page: "ArticlePage"
+    headlines: list[str]  # Those that the entry may have.
     home_language: str
     feed_titles: list[str]
     feed_dates: list[date]

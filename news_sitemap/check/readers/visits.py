@@ -11,9 +11,10 @@ from functools import cache, lru_cache
 from ... import Options, Site, plan
 from ...built.candidate import PageCandidate
 from ...built.dates import instant
+from ...built.facts import Facts
 from ...built.folder import Folder
 from ...built.not_news import NotNews, parent
-from ...built.site import BuiltSite, Facts
+from ...built.site import BuiltSite
 from ...pages.document import Document
 from ...pages.feeds import could_be_feed
 from ...pages.files import HOME, Files, is_page
@@ -35,8 +36,8 @@ from ...values.urls import (
     path_of,
 )
 from .article import ArticlePage
+from .site_reader import Moved, OnDisk, Served, SiteReader
 from .sitemap import Sitemap
-from .source import Moved, OnDisk, Served, Source
 from .subjects import CheckedSite, ListedArticle, Unlisted, Visit, VisitProgress
 
 _FRESH = 24 * HOUR
@@ -44,29 +45,29 @@ _MAX_FOLDERS = 10
 _MAX_SAMPLE = 24
 
 
-def with_pages(checked: CheckedSite, source: Source, now: float, progress: VisitProgress) -> CheckedSite:
+def with_pages(checked: CheckedSite, reader: SiteReader, now: float, progress: VisitProgress) -> CheckedSite:
     entries = _entries(checked.sitemaps)
     plain = [entry for entry in entries if not entry.news]
-    to_visit = [entry for entry in entries if entry.news] + plain[: source.max_plain_pages]
-    lacks_image = cache(source.lacks_image)
+    to_visit = [entry for entry in entries if entry.news] + plain[: reader.max_plain_pages]
+    lacks_image = cache(reader.lacks_image)
 
     def go_to(visit: Visit) -> Visit:
         name = visit.news.name.text if visit.news and visit.news.name else ""
         try:
-            visit.page = ArticlePage(source, visit.url, name, now)
+            visit.page = ArticlePage(reader, visit.url, name, now)
             visit.missing_images = list(filter(lacks_image, visit.images))
         except BadValue as error:
             visit.failure = error.with_traceback(None)
         return visit
 
-    pool = ThreadPoolExecutor(source.connections)
+    pool = ThreadPoolExecutor(reader.connections)
     try:
         visits = list(progress(pool.map(go_to, to_visit), len(to_visit)))
-        site = _read_site(source, visits)
+        site = _read_site(reader, visits)
         articles = list(filter(None, pool.map(lambda visit: _listed_article(visit, site), visits)))
     finally:
         pool.shutdown(cancel_futures=True)  # Ctrl-C must not wait for the rest.
-    unlisted = list(_unlisted(source, site, checked.sitemaps, entries, now))
+    unlisted = list(_unlisted(reader, site, checked.sitemaps, entries, now))
     return checked._replace(visits=visits, articles=articles, unlisted=unlisted)
 
 
@@ -90,26 +91,26 @@ def _on_host(loc: str, host: str | None) -> str | None:
     return url if url and host_of(url) == host else None
 
 
-def _read_site(source: Source, visits: list[Visit]) -> BuiltSite:
+def _read_site(reader: SiteReader, visits: list[Visit]) -> BuiltSite:
     """What cannot be read here draws no finding, because the home page and the feeds only add to a check."""
     # An empty sitemap, on disk or on a preview, does not tell where its site is.
-    root = (source.origin or origin_of(visits[0].url if visits else UNKNOWN_ROOT)) + source.root_path
-    if isinstance(source, OnDisk) and source.is_root:
+    root = (reader.origin or origin_of(visits[0].url if visits else UNKNOWN_ROOT)) + reader.root_path
+    if isinstance(reader, OnDisk) and reader.is_root:
         with suppress(NewsSitemapError):
-            return BuiltSite(Folder(source.folder), root, [], Options())
+            return BuiltSite(Folder(reader.folder), root, [], Options())
     paths = (path_below(visit.url, root) for visit in visits if visit.page)
-    return BuiltSite(_Fetched(source, root, list(filter(None, paths))), root, [], Options())
+    return BuiltSite(_Fetched(reader, root, list(filter(None, paths))), root, [], Options())
 
 
 class _Fetched(Files):
     """A site whose files cannot be listed. A page is taken to be there once a link names it."""
 
-    def __init__(self, source: Source, root: str, paths: list[str]) -> None:
+    def __init__(self, reader: SiteReader, root: str, paths: list[str]) -> None:
         """`paths` are those of the entries. Feeds are looked for in the root and in their top folders."""
         super().__init__([])
         self._root, self._urls, self.pages = root, {HOME: root}, []
         self._files[HOME] = HOME
-        self._get = lru_cache(2 * _MAX_SAMPLE)(source.get)
+        self._get = lru_cache(2 * _MAX_SAMPLE)(reader.get)
         folders: Counter[str] = Counter()
         for path in paths:
             self.find(path)
@@ -121,61 +122,60 @@ class _Fetched(Files):
                     if could_be_feed(self._get(file_url(root, folder + name)).body[:START]):
                         self.find(folder + name)
 
-    def find(self, path: str) -> str | None:
-        if source := super().find(path):
-            return source
-        source = path if re.search(r"\.[a-z]{2,4}$", path) else f"{path.rstrip('/')}/{HOME}"
-        self._files[source], self._urls[source] = source, file_url(self._root, path)
-        if is_page(source) and len(self.pages) < _MAX_SAMPLE:
-            self.pages.append(source)  # These stand for the site, since each costs a request.
-        return source
+    def find(self, url_path: str) -> str | None:
+        if path := super().find(url_path):
+            return path
+        path = url_path if re.search(r"\.[a-z]{2,4}$", url_path) else f"{url_path.rstrip('/')}/{HOME}"
+        self._files[path], self._urls[path] = path, file_url(self._root, url_path)
+        if is_page(path) and len(self.pages) < _MAX_SAMPLE:
+            self.pages.append(path)  # These stand for the site, since each costs a request.
+        return path
 
-    def find_ending(self, path: str) -> str | None:
-        return self.find(in_site(path, self._root))
+    def find_ending(self, url_path: str) -> str | None:
+        return self.find(in_site(url_path, self._root))
 
     def root_of(self, link: str) -> str | None:
         url = absolute_url(link)
         return url and origin_of(url) + path_of(self._root)
 
-    def url(self, source: str, root: str) -> str:
-        return self._urls[source].replace(self._root, root, 1)
+    def url(self, path: str, root: str) -> str:
+        return self._urls[path].replace(self._root, root, 1)
 
-    def read(self, source: str) -> bytes:
-        return self._served(source).body
+    def read(self, path: str) -> bytes:
+        return self._served(path).body
 
-    def chunks(self, source: str) -> Iterator[bytes]:
-        yield self.read(source)
+    def chunks(self, path: str) -> Iterator[bytes]:
+        yield self.read(path)
 
-    def document(self, source: str, root: str) -> Document:
-        return self._served(source).document(self.url(source, root))
+    def document(self, path: str, root: str) -> Document:
+        return self._served(path).document(self.url(path, root))
 
-    def _served(self, source: str) -> Served:
+    def _served(self, path: str) -> Served:
         try:
-            return self._get(self._urls[source])
+            return self._get(self._urls[path])
         except Moved as moved:  # A home page often redirects to that of a language.
             return self._get(moved.url)
 
 
 def _listed_article(visit: Visit, site: BuiltSite) -> ListedArticle | None:
-    news, page, source = visit.news, visit.page, site.source_at(visit.url)
+    news, page, path = visit.news, visit.page, site.path_at(visit.url)
     if not news or not page or not page.has_own_text:
         return None
-    news.headlines = page.headlines
+    headlines = list(page.headlines)
     # The headline that `build` would choose counts too. It is sought only in doubt, because that takes time.
     is_doubtful = news.title and news.title.text not in page.headlines
-    if is_doubtful and source and isinstance(facts := site.facts(source), Facts):
-        news.headlines = [*page.headlines, facts.headline]
+    if is_doubtful and path and isinstance(facts := site.facts(path), Facts):
+        headlines.append(facts.headline)
     if news.title and page.is_named_by_menu:  # The page shows no headline that could dispute the entry's.
-        news.headlines = [*news.headlines, news.title.text]
-    entries = site.entries(source or "")
+        headlines.append(news.title.text)
+    entries = site.entries(path or "")
     dates = [value for entry in entries if (value := entry.any_date)]
-    return ListedArticle(
-        visit.at, news, page, site.home.language, [entry.item.title for entry in entries], dates
-    )
+    titles = [entry.item.title for entry in entries]
+    return ListedArticle(visit.at, news, page, headlines, site.home.language, titles, dates)
 
 
 def _unlisted(
-    source: Source, site: BuiltSite, sitemaps: list[Sitemap], entries: list[Visit], now: float
+    reader: SiteReader, site: BuiltSite, sitemaps: list[Sitemap], entries: list[Visit], now: float
 ) -> Iterator[Unlisted]:
     """The stories of the last day that `build` would list in these sitemaps, and that are in none."""
     listed = {key for entry in entries for key in page_keys(entry.url)}
@@ -193,7 +193,7 @@ def _unlisted(
         """A language's subsite often has a sitemap of its own, which was not among those checked."""
         url = file_url(root, f"{folder}/{DEFAULT_FILENAME}")
         try:
-            return path_of(url) not in paths and is_sitemap(source.get(url).body[:START])
+            return path_of(url) not in paths and is_sitemap(reader.get(url).body[:START])
         except BadValue:
             return False
 
@@ -208,6 +208,6 @@ def _unlisted(
         if any(
             each.news for each in plan([PageCandidate(page, site, not_news)], described, now=clock).entries
         ):
-            feed = site.files.url(entry.file.source, root).removeprefix(origin_of(UNKNOWN_ROOT))
+            feed = site.files.url(entry.file.path, root).removeprefix(origin_of(UNKNOWN_ROOT))
             with suppress(BadValue):
-                yield Unlisted(feed, age, ArticlePage(source, url, "", now))
+                yield Unlisted(feed, age, ArticlePage(reader, url, "", now))

@@ -8,7 +8,7 @@ from ...pages.limits import MAX_BYTES
 from ...pages.xml_stream import START, is_html, is_sitemap
 from ...values.protocol import DEFAULT_FILENAME, MAX_SITEMAP_BYTES
 from ...values.urls import absolute_url, folder_of, host_of, is_loopback, origin_of, path_of, same_page
-from .source import Moved, NotThere, Served, Source, Unreadable
+from .site_reader import Moved, NotThere, Served, SiteReader, Unreadable
 
 _CANONICAL_HEADER = r"""(?i)<([^<>]*)>[^,<]*\brel\s*=\s*"?canonical"""
 
@@ -17,7 +17,7 @@ def has_sitemap_name(url: str) -> bool:
     return "?" in url or path_of(url).lower().endswith((".xml", ".gz"))
 
 
-class Web(Source):
+class Web(SiteReader):
     """The server may be the public site, or a preview of it. `site_url` maps public URLs onto a preview."""
 
     connections = CONNECTIONS

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
 
@@ -20,8 +21,8 @@ from ...values.protocol import (
 )
 from ...values.text import clean, quoted
 from ...values.urls import absolute_url, folder_of, host_of, is_loopback, page_keys, path_below
+from ..readers.site_reader import Location, Moved, NotThere
 from ..readers.sitemap import ORIGIN, How, NewsTags, Sitemap, Text, host_in, read_w3c_date
-from ..readers.source import Location, Moved, NotThere
 from ..readers.subjects import CheckedSite
 from .registry import ERROR, NOTE, WARNING, Problems, rule
 
@@ -105,24 +106,21 @@ def title(sitemap: Sitemap) -> Problems:
     """The title holds markup, its own date, or the publication's name as a label. With `--pages`, the
     page's own headline passes, unless it ends with the name."""
     for news in sitemap.news:
-        if news.title and (extra := _beside_the_headline(news.title.text, news)):
+        headlines = sitemap.headlines.get(news.loc, ())
+        if news.title and (extra := _beside_the_headline(news.title.text, news, headlines)):
             yield sitemap.at(news.title), f"{quoted(news.title.text)} holds {extra}"
 
 
-def _beside_the_headline(title: str, news: NewsTags) -> str | None:
+def _beside_the_headline(title: str, news: NewsTags, headlines: Sequence[str]) -> str | None:
     name = news.name.text if news.name else ""
-    if (
-        news.headlines
-        and clean(title) in news.headlines
-        and without_name(title, name, at_start=False) == title
-    ):
+    if headlines and clean(title) in headlines and without_name(title, name, at_start=False) == title:
         return None
     if name and name.casefold() in title.casefold() and _is_label(name.casefold(), title.casefold()):
         return "the publication's name"
     # A date that can be read starts with its year, which few titles hold.
     if news.date and news.published and news.date.text[:4] in title:
         pattern = _date_pattern(news.published.day)
-        if re.search(pattern, title) and not any(re.search(pattern, each) for each in news.headlines):
+        if re.search(pattern, title) and not any(re.search(pattern, each) for each in headlines):
             return "its date"
     return _markup_in(title)
 

@@ -10,7 +10,7 @@ from ...values.headlines import cuts, publication_name
 from ...values.languages import CHINESE, language_code, language_tag
 from ...values.text import is_in_another_script, letters, quoted
 from ...values.urls import decode_path
-from ..readers.source import Location, Moved, NotThere
+from ..readers.site_reader import Location, Moved, NotThere
 from ..readers.subjects import CheckedSite, ListedArticle, Visit
 from .registry import ERROR, NOTE, WARNING, Problems, rule
 
@@ -94,7 +94,7 @@ def title_mismatch(article: ListedArticle) -> Problems:
         return
     names = {"", _letters(page.site_name), _letters(news.name.text if news.name else "")}
     headlines = set(map(_letters, page.headlines))
-    others = [*news.headlines, *page.titles, *article.feed_titles]
+    others = [*article.headlines, *page.titles, *article.feed_titles]
     for text in page.titles:
         # A `<title>` that is the very headline has no label, although it may have a colon.
         if _letters(text) not in headlines and (found := cuts(text)):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, get_type_hints
 
-from ..readers.source import Location
+from ..readers.site_reader import Location
 
 ERROR, WARNING, NOTE = SEVERITIES = ("error", "warning", "note")
 Problems = Iterable[tuple[Location, str]]

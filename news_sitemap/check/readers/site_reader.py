@@ -61,7 +61,7 @@ class Moved(Unreadable):
 Failure = tuple[Location, Unreadable]  # A file, or the line that names it, and what went wrong.
 
 
-class Source(ABC):
+class SiteReader(ABC):
     """A site. A "place" is where one of its files is read: a path on disk, or a URL that may be fetched."""
 
     connections = 1
@@ -99,7 +99,7 @@ class Source(ABC):
         """True only if it is certain that nothing is served at this public URL."""
 
 
-class OnDisk(Source):
+class OnDisk(SiteReader):
     """Nothing outside the folder is read, whatever a sitemap names."""
 
     def __init__(
