@@ -54,7 +54,8 @@ class MkDocsArticle(MarkdownSource):
         super().__init__(file.src_uri, edition.site, options, is_post=is_post, has_blog=bool(edition.blogs))
         self.file, self._edition = file, edition
         self._page: Any = file.page
-        self.draft, until = self._why_unpublished()
+        self.blog = blog_of(self.source, edition.blogs)
+        self.draft = self._why_unpublished()
         self.language = static_i18n.language_of(file, in_main_site=edition.is_main)
         if static_i18n.is_fallback_copy(file):
             self.copy_in = edition.site.language or ""
@@ -66,28 +67,23 @@ class MkDocsArticle(MarkdownSource):
                 self.glance_at(FrontMatter(self._page.meta))
             if not self.is_dated:
                 self.glance_at(self.front_matter)
-        if until:
-            self.schedule(until)
+        post: Any = getattr(file.page, "config", None)
+        if self.blog and is_post and self.blog.schedules(post["draft"]):
+            # It may fall due during the build, after the blog has held it.
+            self.schedule(held_until(post.date.created), now=edition.began)
 
-    def _why_unpublished(self) -> tuple[LeftOut | None, float]:
-        """The reason, and the instant until which the blog holds it back, if it does."""
-        blog = blog_of(self.source, self._edition.blogs)
-        if blog and self.is_post:
-            # `mkdocs serve` builds drafts too, so the file does not tell.
-            if (draft := self._page.config["draft"]) is True:
-                return DRAFT_POST, 0
-            until = held_until(self._page.config.date.created) if blog.schedules(draft) else 0
-            if until > self._edition.began:  # It may fall due during the build, after the blog held it.
-                return DRAFT_POST, until
-        elif blog and static_i18n.is_managed(self.file):
-            return LeftOut(Verdict.DRAFT, "Material's blog builds no posts beside static-i18n"), 0
-        return EXCLUDED if self.file.inclusion.is_excluded() or not self._page else None, 0
+    def _why_unpublished(self) -> LeftOut | None:
+        # `mkdocs serve` builds drafts too, so the file does not tell.
+        if self.blog and self.is_post and self._page.config["draft"] is True:
+            return DRAFT_POST
+        if self.blog and not self.is_post and static_i18n.is_managed(self.file):
+            return LeftOut(Verdict.DRAFT, "Material's blog builds no posts beside static-i18n")
+        return EXCLUDED if self.file.inclusion.is_excluded() or not self._page else None
 
     @property
     def holding(self) -> Holding:
-        blogs = (blog for blog in self._edition.blogs if blog.holds(self.source))
-        indexes = (self._edition.files.src_uris.get(blog.index) for blog in blogs)
-        listings = [index.abs_dest_path for index in indexes if index]
+        index = self._edition.files.src_uris.get(self.blog.index) if self.blog else None
+        listings = [index.abs_dest_path] if index else []
         return super().holding._replace(text=str(self._page.markdown or ""), listing_files=listings)
 
     @property

@@ -53,8 +53,9 @@ class Edition:
 
     @cached_property
     def last_writers(self) -> dict[str, File]:
-        """The source of each built page. If two sources have one destination, the last one is written."""
-        return {file.dest_uri: file for file in self.files if file.page and file.inclusion.is_included()}
+        """The source of each built page. If two sources have one destination, the last page is written."""
+        files = (file for file in self.files if file.inclusion.is_included())
+        return {file.dest_uri: file for file in sorted(files, key=lambda file: file.page is not None)}
 
     def url_of(self, path: str) -> str:
         """The URL of a path that MkDocs has already encoded."""

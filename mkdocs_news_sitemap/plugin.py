@@ -74,7 +74,8 @@ class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
         if static_i18n.is_nested_build(config):
             return
         editions, self._editions = self._editions, []
-        site = replace(editions[0].site, public_url=_configured_url(config) if self._serving else None)
+        public_url = (_configured_url(config) or site_root(config.site_url)) if self._serving else None
+        site = replace(editions[0].site, public_url=public_url)
         with _as_plugin_error():
             sources, listings = candidates(editions, self._options)
             report = run_on_sources(sources, listings, site, self._options, IfNoUrl("warning"))

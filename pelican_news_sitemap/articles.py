@@ -1,6 +1,7 @@
 """Translates Pelican's articles into the core's candidates."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
 from functools import cached_property
@@ -18,6 +19,7 @@ from . import dates
 from .edition import Edition, homes
 from .sources import Header, source_body
 
+_NO_DRAFTS = 'set DRAFT_SAVE_AS and DRAFT_LANG_SAVE_AS to ""'
 _SCHEDULED = LeftOut(Verdict.DRAFT, "scheduled: WITH_FUTURE_DATES holds it until its date")
 
 
@@ -47,17 +49,18 @@ def _link_translations(sources: Sequence["PelicanArticle"], setting: str | Itera
 
     Pelican keeps drafts apart. Here they count, because a story that is retracted may also be unpublished.
     """
-    if not setting or all(each.content.in_default_lang and each.edition.is_main for each in sources):
+    if not setting or all(each.is_in_main_language and not each.is_marked_translation for each in sources):
         return
-    identity = attrgetter(*([setting] if isinstance(setting, str) else setting))
-    # Only the main site tells which is the original, because a subsite gives its language to one with none.
-    own = [each for each in sources if each.edition.is_main and each.edition.is_own_language(each.content)]
-    own.sort(key=lambda each: not each.draft)  # Of a draft and a published story, the published one counts.
-    originals = {str(identity(each.content)): each for each in own}
-    own_files = {each.content.source_path for each in own}
+    identity, stories = attrgetter(*([setting] if isinstance(setting, str) else setting)), defaultdict(list)
     for source in sources:
-        if source.content.source_path not in own_files:
-            source.translation_of = originals.get(str(identity(source.content)))
+        stories[str(identity(source.content))].append(source)
+    for versions in stories.values():
+        unmarked = [each for each in versions if not each.is_marked_translation] or versions
+        originals = [each for each in unmarked if each.is_in_main_language] or unmarked
+        original = min(originals, key=lambda each: (bool(each.draft), each.source))  # A published one counts.
+        files = {each.content.source_path for each in originals}
+        for version in versions:
+            version.translation_of = None if version.content.source_path in files else original
 
 
 def _why_unpublished(content: Any, edition: Edition) -> LeftOut:
@@ -78,6 +81,15 @@ class PelicanArticle(FrontMatterCandidate):
         # `content.date` would not do: its zone can be an old cache's, and a plugin can take it from git.
         if not dates.may_be_default(content):
             self.days = dates.possible_days(content.metadata.get("date"), edition.today, options.date_format)
+
+    @property
+    def is_in_main_language(self) -> bool:
+        """Only the main site tells, because a subsite gives its own language to a source that states none."""
+        return self.edition.is_main and str(self.content.lang).lower() == self.edition.language
+
+    @property
+    def is_marked_translation(self) -> bool:
+        return str(self.content.metadata.get("translation", False)).lower() != "false"
 
     def may_ask_for_a_tag(self) -> bool:
         # If Pelican's reader stops part of the way through a header, the rest of it ends up in the text.
@@ -121,16 +133,30 @@ class PelicanArticle(FrontMatterCandidate):
 
     @property
     def holding(self) -> Holding:
-        return Holding(self._how_to_hold_back(), source_body(self.content.source_path))
+        holding = self._holding_of_draft() if self.content.status == "draft" else self._holding_of_published()
+        return holding._replace(text=source_body(self.content.source_path))
 
-    def _how_to_hold_back(self) -> str:
-        if self.edition.page_left_behind(self.content):
-            return "delete that page, or set DELETE_OUTPUT_DIRECTORY = True"
+    def _holding_of_draft(self) -> Holding:
+        content, edition = self.content, self.edition
+        if edition.page_left_behind(content):
+            return Holding("delete that page, or set DELETE_OUTPUT_DIRECTORY = True", is_leak=True)
         # Pelican publishes its own drafts too, under `drafts/`, and many sites want that for previews.
-        settings = 'set DRAFT_SAVE_AS and DRAFT_LANG_SAVE_AS to ""'
-        if self.draft:
-            return settings if self.is_scheduled else ""
-        return f"give it Status: draft, and {settings}"
+        if hasattr(content, "override_save_as"):
+            is_leak = not edition.is_among_drafts(content)
+            fix = "remove Save_as until it is due, and delete the page that was written"
+            return Holding(fix if is_leak or self.is_scheduled else "", is_leak)
+        is_at_own_address = edition.usual_file(content, "draft") == edition.usual_file(content, "published")
+        fix = f"{_NO_DRAFTS}, and delete that page"
+        return Holding(fix if self.is_scheduled or is_at_own_address else "")
+
+    def _holding_of_published(self) -> Holding:
+        """Pelican does not know the key `draft`, and a hidden story is meant to be public."""
+        is_marked = bool(self.front_matter.flag("draft"))
+        unread = "" if "status" in self.content.metadata else str(self.front_matter.get("status") or "")
+        first = "move its status to the top of its header" if unread else "give it Status: draft"
+        then = "remove Save_as" if hasattr(self.content, "override_save_as") else _NO_DRAFTS
+        fix = f"{first}, and {then}; then delete that page" if is_marked or self.draft else ""
+        return Holding(fix, is_leak=is_marked and unread.lower() != "hidden")
 
     @property
     def page_files(self) -> Sequence[str]:

@@ -42,6 +42,10 @@ class Edition:
         articles = self.published() if self.settings.get("I18N_SUBSITES") else []
         self._own_urls = {each.source_path: vars(each).get("override_url") for each in articles}
         self._locale = locale.setlocale(locale.LC_TIME)
+        # The files that drafts would have if they were published, and that are there before Pelican writes.
+        drafts = (each for each in self._contents.values() if each and each.status == "draft")
+        files = (self.usual_file(each, "published") for each in drafts) if os.path.isdir(self.folder) else ()
+        self.old_files = {os.path.abspath(f"{self.folder}/{file}") for file in files if self.has_file(file)}
 
     @cached_property
     def name(self) -> str:
@@ -80,9 +84,6 @@ class Edition:
         )
         return [content for name in lists for content in getattr(self._pages_generator, name)]
 
-    def is_own_language(self, content: Any) -> bool:
-        return str(content.lang).lower() == self.language
-
     def skipped(self) -> list[str]:
         """The sources of the articles that Pelican could not read."""
         if not (failed := [path for path, content in self._contents.items() if not content]):
@@ -105,16 +106,28 @@ class Edition:
         finally:
             locale.setlocale(locale.LC_TIME, current)
 
+    def usual_file(self, content: Any, status: str) -> str:
+        """The file that the settings would give the content if it had this status, and no `Save_as`."""
+        content = copy(content)
+        content.status = status
+        vars(content).pop("override_save_as", None)
+        _, file = self.address(content)
+        return file
+
+    def note_written(self, path: str, **_: Any) -> None:
+        self.old_files.discard(os.path.abspath(path))
+
     def page_left_behind(self, content: Any) -> str:
         """Pelican keeps old output, so a story that became a draft may still have its published page."""
-        if content.status != "draft":
-            return ""
-        as_published = copy(content)
-        as_published.status = "published"
-        _, file = self.address(as_published)
-        if not self.has_file(file) or file in self.sources_by_file:
-            return ""
-        return "" if any(page.save_as == file for page in self.pages()) else file
+        file = self.usual_file(content, "published") if self.old_files and content.status == "draft" else ""
+        is_old = os.path.abspath(f"{self.folder}/{file}") in self.old_files and self.has_file(file)
+        return file if is_old and all(each.save_as != file for each in self._statics.values() if each) else ""
+
+    def is_among_drafts(self, content: Any) -> bool:
+        """Whether a draft's page is in a folder that the settings keep for drafts alone."""
+        folders = set(Path(self.usual_file(content, "draft")).parents) & set(Path(content.save_as).parents)
+        published = [self.usual_file(content, "published"), *self.sources_by_file] if folders else []
+        return bool(folders.difference([Path()], *(Path(file).parents for file in published)))
 
     def static_url(self, path: str) -> str | None:
         """The URL of a file below the content folder, if it was published."""

@@ -50,7 +50,10 @@ def _collect(generators: list[Any]) -> None:
     if not is_subsite:
         settings[_MAIN_SITE] = id(settings)
         _editions.clear()  # An earlier build may have failed before it wrote.
-    _editions.append(Edition(generator, pages_generator, is_main=not is_subsite))
+    _editions.append(edition := Edition(generator, pages_generator, is_main=not is_subsite))
+    if edition.old_files:  # One that Pelican writes again, as for a category, is not a story's old page.
+        signals.content_written.connect(edition.note_written)
+        signals.feed_written.connect(edition.note_written)
     _go_last()
 
 

@@ -21,6 +21,7 @@ def _known_environment(monkeypatch):
     monkeypatch.setenv("COLUMNS", "400")  # The generators wrap their logs.
     # Python would take a pelicanconf.py for unchanged if it has the same size within the same second.
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    monkeypatch.setenv("DISABLE_MKDOCS_2_WARNING", "true")
     monkeypatch.setenv("NO_MKDOCS_2_WARNING", "true")
     for name in ("NEWS_SITEMAP_EXPLAIN", "GITHUB_STEP_SUMMARY", "FORCE_COLOR", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)

@@ -10,9 +10,8 @@ from typing import Literal, NamedTuple
 from ..model.article import Article, Site
 from ..model.candidate import Candidate
 from ..model.options import Options
-from ..model.plan import Plan
 from ..output.report import Report, doubtful_language, job_summary, summary, verdict_lines
-from ..output.writing import after_keeping_out, write
+from ..output.writing import after_keeping_out, write_and_count
 from ..select.planning import plan
 from ..values.errors import BadValue, NewsSitemapError
 from ..values.text import as_boolean, quoted
@@ -48,11 +47,13 @@ def run(
     except NewsSitemapError as error:
         tags = plan(articles, site, replace(options, enabled=False), now=now, other_pages=other_pages)
         raise after_keeping_out(tags, error) from None
-    written = write(result)
+    written, kept_out = write_and_count(result)
     notes = [*said.notes, *written.notes]
     if options.enabled:
         notes += [*verdict_lines(result, explain=explain), *result.notes, *doubtful_language(result)]
-        notes += [*_add_to_job_summary(result), summary(result)]
+        notes += _add_to_job_summary(job_summary(result, kept_out))
+    if last_line := summary(result, kept_out):
+        notes.append(last_line)
     return Report(notes, [*said.warnings, *result.warnings, *written.warnings])
 
 
@@ -64,13 +65,13 @@ def _no_url(site: Site, how: IfNoUrl) -> Report:
     return Report([line], []) if how.level == "note" else Report([], [line])
 
 
-def _add_to_job_summary(result: Plan) -> list[str]:
+def _add_to_job_summary(text: str) -> list[str]:
     """A failure here is only a note, because the news must not wait for a table."""
     if not (path := os.environ.get("GITHUB_STEP_SUMMARY")):
         return []
     try:
         with open(path, "a", encoding="utf-8") as stream:
-            stream.write(job_summary(result))
+            stream.write(text)
     except OSError as error:
         return [f"the job summary {path} could not be written ({error.strerror})"]
     return []

@@ -62,8 +62,9 @@ def write_from_pages(
     listed = Listed(site, not_news, described, now)
     notes, warnings = run([*listed.candidates.values(), *_scheduled(site, now)], described, site.options)
     found = _found(site, listed, next(site.dated_pages(listed.paths), newest))
+    about_lists = [*_stale_sitemaps(listed, not_news), *_listed_against_the_site(site, listed, not_news)]
     return Report(
-        [found, *_fresh_dead_links(site, now), *_stale_sitemaps(listed, not_news), *notes],
+        [found, *_fresh_dead_links(site, now), *about_lists, *notes],
         [*site.warnings, *warnings, *_wrong_address(site)],
     )
 
@@ -97,6 +98,13 @@ def _stale_sitemaps(listed: Listed, not_news: NotNews) -> Iterator[str]:
             f"{sitemap} leaves out {some_of(paths, _MAX_LISTED)}, but has no later story and may be stale, "
             "so that does not count; to leave a page out of the news sitemap too, give --exclude-path"
         )
+
+
+def _listed_against_the_site(site: BuiltSite, listed: Listed, not_news: NotNews) -> Iterator[str]:
+    pages = site.dated_pages(listed.paths if site.options.include else ())
+    if hidden := [f"{page.path} ({why})" for page in pages if (why := not_news.why_hidden(page))]:
+        named = some_of(hidden, _MAX_LISTED)
+        yield f"listed only because include asks for it: {named}; to leave a page out, give --exclude-path"
 
 
 def _no_articles(site: BuiltSite, folder: Path) -> Iterator[str]:

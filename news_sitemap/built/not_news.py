@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..adapter import LeftOut, Verdict
 from ..pages.files import HOME
-from ..pages.site import HUGOS_FEED, LANGUAGE_FOLDER, FeedFile
+from ..pages.site import DRAFT, HUGOS_FEED, LANGUAGE_FOLDER, FeedFile
 from ..values.dates import without_time
 from ..values.text import letters
 from ..values.urls import without_index
@@ -59,6 +59,15 @@ class NotNews:
             or self._left_out_of_sitemap(page.path, page.published)
             or self._standing_page(page)
         )
+
+    def why_hidden(self, page: DatedPage) -> str:
+        """The sign, if there is one, that the site itself means to hide the page."""
+        if self._site.no_article(page.path) == DRAFT:
+            return f"its address is that of {DRAFT}"
+        if not isinstance(page.published, date):
+            return ""
+        by_feed = "" if self._site.entries(page.path) else self._left_out_of_feed(page.path, page.published)
+        return by_feed or self._left_out_of_sitemap(page.path, page.published)
 
     def left_out(self, page: DatedPage) -> Iterator[LeftOut]:
         """The reasons that no rule of `include` overrules."""

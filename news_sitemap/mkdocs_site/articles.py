@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from html import escape, unescape
 from pathlib import Path
@@ -20,6 +21,7 @@ from ..values.html import first_heading
 from ..values.languages import as_language
 from ..values.text import as_list
 from ..values.urls import site_root
+from .blog import Blog
 
 _HOME_PAGES = ("index.md", "README.md")
 EXCLUDED = LeftOut(Verdict.DRAFT, "draft_docs or exclude_docs leaves it out")
@@ -45,7 +47,9 @@ class MarkdownSource(FrontMatterCandidate):
 
     is_dated = False
     language: str | None = None  # The one that its name or its folder states, under the `i18n` plugin.
+    blog: Blog | None = None  # The one that has it among its posts.
     _has_news_rule = False
+    _released_at: float | None = None  # When `draft_if_future_date` lets it go, if that applies to it.
 
     def __init__(self, source: str, site: Site, options: Options, *, is_post: bool, has_blog: bool) -> None:
         self.source, self.site, self.options = source, site, options
@@ -69,10 +73,13 @@ class MarkdownSource(FrontMatterCandidate):
     @property
     def holding(self) -> Holding:
         if self.draft:
-            return Holding("make a clean build, and leave the blog's own option draft off")
-        if self.is_post:
-            return Holding("write `draft: true` in the post, in lower case")
-        return Holding("list it under draft_docs")
+            holding = Holding("make a clean build, and leave the blog's own option draft off", self.is_post)
+        elif self.front_matter.flag("draft"):
+            in_post = "write `draft: true` in the post, in lower case"
+            holding = Holding(in_post if self.is_post else "list it under draft_docs", is_leak=True)
+        else:
+            holding = self._if_released_early()
+        return holding._replace(is_leak=False) if self.blog and self.blog.builds_drafts else holding
 
     def glance_at(self, front_matter: FrontMatter) -> None:
         """Notes the little that the core needs to know of every source, however old it is."""
@@ -85,22 +92,25 @@ class MarkdownSource(FrontMatterCandidate):
     def may_ask_for_a_tag(self) -> bool:
         return self._has_news_rule
 
-    def schedule(self, until: float) -> None:
+    def schedule(self, until: float, now: float) -> None:
         """Notes that `draft_if_future_date` holds the post until this instant, which may be too early."""
-        self.is_scheduled, self.held_until, self.draft = True, until, _SCHEDULED
-        zone = self.options.zone
-        try:
-            written = read_date(self._as_date(self.written_dates()[0]) or "", zone)
-        except BadDate:
-            return  # Its verdict reports this once it is published.
-        if zone and (early := published(written, zone).instant - until) > 0:
-            moment = datetime.fromtimestamp(until + early, zone).isoformat()
-            problem = (
-                f"scheduled, but the blog takes its date as UTC, and will publish it {duration(early)} early"
-            )
-            fix = f"write its time with the offset, as in {moment}"
-            # A date with no time names no moment, so nobody is likely to count on one.
-            self.draft = LeftOut(Verdict.DRAFT, f"{problem}; {fix}", warns=lacks_offset(written))
+        self._released_at = until
+        if until > now:
+            self.is_scheduled, self.held_until, self.draft = True, until, _SCHEDULED
+            if (early := self._if_released_early()).fix:
+                self.draft = LeftOut(Verdict.DRAFT, f"scheduled; to keep it so, {early.fix}", early.is_leak)
+
+    def _if_released_early(self) -> Holding:
+        if self._released_at and (zone := self.options.zone):
+            with suppress(BadDate):  # Its verdict reports this once it is published.
+                written = read_date(self._as_date(self.written_dates()[0]) or "", zone)
+                if (early := published(written, zone).instant - self._released_at) > 0:
+                    moment = datetime.fromtimestamp(self._released_at + early, zone).isoformat()
+                    cause = f"the blog takes it as UTC, and so publishes it {duration(early)} early"
+                    # A date with no time names no moment, so nobody is likely to count on one.
+                    fix = f"write its time with the offset, as in {moment}, because {cause}"
+                    return Holding(fix, is_leak=lacks_offset(written))
+        return Holding()
 
     def written_dates(self) -> tuple[object, object]:
         """The dates of publication and of the last correction, as the author wrote them."""

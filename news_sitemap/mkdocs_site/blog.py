@@ -23,6 +23,7 @@ _DEFAULTS: dict[str, Any] = {
     "post_url_max_categories": 1,
     "post_slugify_separator": "-",
     "categories_slugify_separator": "-",
+    "draft": False,
     "draft_if_future_date": False,
     "authors": True,
     "authors_file": "{blog}/.authors.yml",
@@ -45,6 +46,7 @@ class Blog:
             if not isinstance(value, type(_DEFAULTS[key])):
                 raise BadValue(f"{key} is {quoted(value)}; write it like {quoted(_DEFAULTS[key])}")
         self.index = self._in_blog("index")
+        self.builds_drafts: bool = self._options["draft"]  # That makes its posts a preview.
         self._post_folder = self._path("post_dir")
         self.authors_file = self._path("authors_file") if self._options["authors"] else ""
 

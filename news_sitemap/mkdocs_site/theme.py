@@ -39,6 +39,10 @@ def content_and_title(document: Document, markdown: str) -> tuple[str, str]:
     return content.inner_html or "", title_html or ""
 
 
+def is_listing(document: Document) -> bool:
+    return document.tree.css_first(".md-post--excerpt") is not None
+
+
 def opening_heading(markdown: str) -> str | None:
     """The text of a `# ` heading on the first line, as it is written."""
     line = re.match(r"\s*# (.*)", markdown)

@@ -41,7 +41,7 @@ from ..values.urls import same_page, site_root, without_index
 from .articles import MarkdownSource, Rendering, describe_site, link_translations, run_on_sources
 from .blog import DRAFT_POST, Blog, blog_of, held_until
 from .config import Config
-from .theme import content_and_title, opening_heading
+from .theme import content_and_title, is_listing, opening_heading
 from .zensical_settings import Exclusions, Languages
 
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")  # Zensical builds only the first.
@@ -236,21 +236,21 @@ def _what_holds_back(meta: dict[Any, Any], options: Options) -> dict[Any, Any]:
 
 class ZensicalSource(MarkdownSource):
     def __init__(self, source: str, file: str, inherited: _Inherited, site: ZensicalSite) -> None:
-        self._site, self._file, self._blog = site, file, blog_of(source, site.blogs)
+        self._site, self._file, self.blog = site, file, blog_of(source, site.blogs)
         self.language, self._path_without_language = site.languages.of(source)
         own_site = site.subsites.get(self.language or site.languages.main or "", site.site)
-        super().__init__(source, own_site, site.options, is_post=bool(self._blog), has_blog=bool(site.blogs))
+        super().__init__(source, own_site, site.options, is_post=bool(self.blog), has_blog=bool(site.blogs))
         own, self._problem, body = self._read()  # The text is not kept, because an archive has much of it.
         self._applied, self._dropped = [*inherited.applied, own], inherited.dropped
         self._heading = opening_heading(body)
         self.glance_at(self.front_matter)
         self.draft = site.exclusions.reason(source)
-        if self._blog and not self.draft:
+        if self.blog and not self.draft:
             draft = self._for_blog("draft")
             if draft is True:
                 self.draft = DRAFT_POST
-            elif self._blog.schedules(draft) and self._created and held_until(self._created) > time.time():
-                self.schedule(held_until(self._created))
+            elif self.blog.schedules(draft) and self._created:
+                self.schedule(held_until(self._created), now=time.time())
 
     def _read(self) -> Recovered:
         try:
@@ -292,13 +292,13 @@ class ZensicalSource(MarkdownSource):
 
     @cached_property
     def expected_page(self) -> str:
-        if not self._blog or not self._created:
+        if not self.blog or not self._created:
             return self._site.page_for(self.source)
         name = _stem(self.source.rpartition("/")[2])
         title, slug = self._for_blog("title"), self._for_blog("slug")
         if not is_scalar(title):
             title = re.sub("[-_]", " ", name) if self._heading is None else self._heading
-        path = self._blog.post_path(
+        path = self.blog.post_path(
             name=name,
             created=self._created,
             slug=str(slug) if is_scalar(slug) else None,
@@ -322,7 +322,16 @@ class ZensicalSource(MarkdownSource):
     @property
     def page_files(self) -> Sequence[str]:
         folder, page = self._site.folder, self.built_path
-        return [] if self.draft and self._rivals else [folder.file(folder.find(page) or page)]
+        file = folder.file(folder.find(page) or page)
+        return [] if self.draft and self._is_anothers(page, file) else [file]
+
+    def _is_anothers(self, page: str, file: str) -> bool:
+        """Whether what stands at a draft's address is another source's page, a copied file or a listing."""
+        if self._rivals or os.path.isfile(self._site.config.docs_dir / page):
+            return True
+        with suppress(BadValue):
+            return is_listing(Document(read_bytes(file), self._site.url))
+        return False
 
     def rendering(self) -> Rendering | LeftOut:
         site, page = self._site, self.built_path
@@ -335,6 +344,8 @@ class ZensicalSource(MarkdownSource):
             missing = LeftOut(Verdict.NO_PAGE, f"{site.folder.root} has no page {page}; {fix}", warns=True)
             # Front matter that we could not read may give another address, so it is the true reason.
             return Rendering(url, left_out=left_out if self._problem else [*left_out, missing])
+        if not self.page_files:
+            return Rendering(url)
         [path] = self.page_files
         try:
             file = PageFile(path, url)
@@ -342,7 +353,7 @@ class ZensicalSource(MarkdownSource):
         except BadValue:
             return Rendering(url, path, left_out=left_out)  # The core reads the page too, and reports why.
         may_be_listing = not self.is_post and any(blog.may_list_posts_in(self.source) for blog in site.blogs)
-        if may_be_listing and document.tree.css_first(".md-post--excerpt"):
+        if may_be_listing and is_listing(document):
             return LeftOut(Verdict.UNDATED, "it is a listing of the blog")
         rules = file.page(document)
         content, title = content_and_title(document, self._read().body)
@@ -364,9 +375,9 @@ class ZensicalSource(MarkdownSource):
 
     def post_authors(self) -> Iterator[Mapping[str, Any]]:
         for key in self._list_for_blog("authors"):
-            if self._blog and (author := as_mapping(self._site.authors[self._blog].get(key))):
+            if self.blog and (author := as_mapping(self._site.authors[self.blog].get(key))):
                 slug, name = as_text(author.get("slug") or key), as_text(author.get("name"))
-                profile = self._blog.profile_path(slug, name)
+                profile = self.blog.profile_path(slug, name)
                 url = author.get("url") or (profile and self._site.link_to(self._site.page_for(profile)))
                 yield author | {"url": url}
 

@@ -31,6 +31,7 @@ class Holding(NamedTuple):
     """What the core needs to tell whether a story that is held back can be read, and what to say then."""
 
     fix: str = ""  # How to hold back its page. It is empty if nobody has asked for that.
+    is_leak: bool = False  # The editor cannot mean its page to be public, so that fails a strict build.
     text: str = ""  # What its author wrote, before any plugin could encrypt it.
     listing_files: Sequence[str] = ()  # The other pages that may show that text, such as its blog's index.
 

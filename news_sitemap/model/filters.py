@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 RULES = {"paths": "path", "categories": "category", "tags": "tag"}
 _ACCENT = "[\u0300-\u036f]"
 _SPACING = "[-\u2010\u2011_ ]+"
+_MAX_PARENT = 200  # In characters. It keeps a term of very many slashes from taking long.
 _MIN_LETTERS_FOR_A_SLIP = 6  # Shorter words are too often one letter apart, as `Wire` and `Fire` are.
 
 
@@ -137,8 +138,13 @@ def _match_path(spec: "GitIgnoreSpec", patterns: Sequence[str], paths: Sequence[
 
 @lru_cache(maxsize=4096)  # A site repeats a few tags in many articles.
 def _first_to_match(texts: tuple[str, ...], term: str) -> str:
-    term = _spelling(term)
-    return next((text for text in texts if _pattern_of(text).fullmatch(term)), "")
+    levels = list(map(_spelling, _with_parents(term)))
+    return next((text for text in texts if any(map(_pattern_of(text).fullmatch, levels))), "")
+
+
+def _with_parents(term: str) -> list[str]:
+    """`Sponsored/Acme` lies below `Sponsored`, so that is one of its parents."""
+    return [*(term[: slash.start()].strip() for slash in re.finditer("/", term[:_MAX_PARENT])), term]
 
 
 @lru_cache(maxsize=4096)
@@ -152,7 +158,16 @@ def _pattern_of(text: str) -> re.Pattern[str]:
 
 def _spelling(term: str) -> str:
     """In lower case, with each accent apart from its letter, and a space for hyphens and underscores."""
-    return re.sub(_SPACING, " ", normalize("NFD", folded(term)))
+    return re.sub(" ?/ ?", "/", re.sub(_SPACING, " ", normalize("NFD", folded(term))))
+
+
+@lru_cache(maxsize=4096)
+def just_misses(rule: FilterRule, kind: str, term: str) -> str:
+    """The term or its parent, if that is one slip from the rule, or matches it but is of the other kind."""
+    for level in _with_parents(term):
+        if is_one_slip_from(rule.text, level) or (kind != rule.kind and _first_to_match((rule.text,), level)):
+            return level
+    return ""
 
 
 @lru_cache(maxsize=4096)

@@ -55,7 +55,11 @@ def doubtful_language(plan: Plan) -> list[str]:
     return [f"{problem}; if the story is not in English, set its language, or that of the site or its theme"]
 
 
-def summary(plan: Plan) -> str:
+def summary(plan: Plan, kept_out: int) -> str:
+    """The last line of a build. With no sitemap, it only counts the pages that are kept out, if any are."""
+    tagged = [f"{kept_out} page{'s' * (kept_out > 1)} kept out of Google News"] if kept_out else []
+    if not plan.options.enabled:
+        return "".join(tagged)
     counts = Counter([each.verdict for each in plan.judged])
     counts[Verdict.EXPIRED] += len(plan.archive)
     listed = counts.pop(Verdict.LISTED, 0)
@@ -63,6 +67,7 @@ def summary(plan: Plan) -> str:
     clauses = [f"{listed} listed, {counts.total()} left out" + (f" ({reasons})" if reasons else "")]
     if plain := len(plan.entries) - listed:
         clauses.append(f"{plain} kept as {'a plain URL' if plain == 1 else 'plain URLs'}")
+    clauses += tagged
     if plan.next_change < LAST_SHOWN:
         when = datetime.fromtimestamp(plan.next_change, plan.options.zone or plan.site.timezone or UTC)
         clauses.append(f"next change {when.isoformat(' ', 'minutes')}")
@@ -79,7 +84,7 @@ def summary(plan: Plan) -> str:
     return "; ".join(clauses)
 
 
-def job_summary(plan: Plan) -> str:
+def job_summary(plan: Plan, kept_out: int) -> str:
     """Only listed stories show their headlines, because the others may be embargoed or private."""
     listed = [(e.news.title, e.published.w3c, e.news.language, e.loc) for e in plan.entries if e.news]
     named = (each for each in plan.judged if each.loudness > Loudness.COUNT)
@@ -87,7 +92,7 @@ def job_summary(plan: Plan) -> str:
     left_out = [(each.source, each.verdict, each.detail) for each in missing]
     blocks = [
         "### News sitemap",
-        _text(summary(plan)),
+        _text(summary(plan, kept_out)),
         _table(("Listed", "Published", "Language", "URL"), listed),
         _table(("Recent, but left out", "Verdict", "Why"), left_out),
     ]

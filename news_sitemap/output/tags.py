@@ -14,18 +14,19 @@ from .files import is_inside, replace
 _NOINDEX = f'<meta name="googlebot-news" content="noindex" {MARK}=""/>'
 
 
-def write_tags(folder: Path, kept_out: Sequence[KeptOut], markup: Sequence[Markup]) -> list[str]:
-    """Returns a warning for each published page that needs `noindex`, and is left without it.
+def write_tags(folder: Path, kept_out: Sequence[KeptOut], markup: Sequence[Markup]) -> tuple[list[str], int]:
+    """Returns a warning for each published page that is left without `noindex`, and how many now have it.
 
     Raises `NewsSitemapError` if a page cannot be written, but only after it has tried all the others.
     """
     markup_of = {os.path.normpath(each.file): each for each in markup}
     kept_out_of = {each.file: each for each in kept_out}
-    warnings, errors = [], []
+    warnings, errors, count = [], [], 0
     for file in dict.fromkeys([*kept_out_of, *markup_of]):
         wish = kept_out_of.get(file)
         try:
             _edit(file, markup_of.get(file), folder, needs_noindex=bool(wish))
+            count += bool(wish)
         except BadValue as error:
             if wish and not wish.is_draft:
                 warnings.append(f"{wish.source}: {wish.why}, but Google can still index it, because {error}")
@@ -34,7 +35,7 @@ def write_tags(folder: Path, kept_out: Sequence[KeptOut], markup: Sequence[Marku
     if errors:
         more = f" ({len(errors) - 1} more pages could not be written either)" if errors[1:] else ""
         raise NewsSitemapError("\n".join([*warnings, errors[0] + more]))
-    return warnings
+    return warnings, count
 
 
 def _edit(file: str, markup: Markup | None, folder: Path, *, needs_noindex: bool) -> None:

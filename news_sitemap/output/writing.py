@@ -20,6 +20,12 @@ def write(plan: Plan) -> Report:
     warnings about the files. Raises `NewsSitemapError` if a file cannot be written, or is somebody else's.
     Even then, the pages that are kept out of Google News get their tag.
     """
+    report, _ = write_and_count(plan)
+    return report
+
+
+def write_and_count(plan: Plan) -> tuple[Report, int]:
+    """Like `write`, but it also gives the number of pages that are now kept out of Google News."""
     if plan.site.folder is None:
         raise NewsSitemapError("the site has no folder to write the sitemap into; set Site.folder")
     folder, filename = Path(plan.site.folder), plan.options.filename
@@ -34,16 +40,17 @@ def write(plan: Plan) -> Report:
         except NewsSitemapError as error:
             raise after_keeping_out(plan, error) from None
         try:
-            return Report(notes, warnings + write_tags(folder, plan.kept_out, plan.markup))
+            untagged, kept_out = write_tags(folder, plan.kept_out, plan.markup)
         except NewsSitemapError as error:
             done = f"\nthe sitemap {sitemap} was written, and so were the other pages" if files else ""
             raise NewsSitemapError(f"{error}{done}") from None
+    return Report(notes, warnings + untagged), kept_out
 
 
 def after_keeping_out(plan: Plan, error: NewsSitemapError) -> NewsSitemapError:
     """Tags the pages that are kept out, although an error has stopped the sitemap. Returns what to raise."""
     try:
-        problems = write_tags(Path(plan.site.folder), plan.kept_out, ()) if plan.site.folder else []
+        problems, _ = write_tags(Path(plan.site.folder), plan.kept_out, ()) if plan.site.folder else ([], 0)
     except NewsSitemapError as another:
         problems = [str(another)]
     return NewsSitemapError("\n".join([*plan.warnings, *problems, str(error)]))

@@ -26,13 +26,14 @@ from ..values.urls import (
     absolute_url,
     decode_path,
     host_of,
+    is_loopback,
     origin_of,
     path_below,
     path_of,
     same_page,
     url_in_site,
 )
-from .held_back import KeepOut, why_unwanted
+from .held_back import KeepOut, page_of, why_unwanted
 from .images import LeadImages
 
 _ORDER = {verdict: rank for rank, verdict in enumerate(Verdict)}
@@ -45,6 +46,7 @@ class Context:
         """`site.url` must be one that `site_root` returned."""
         self.site, self.options, self.window = site, options, window
         self.lead_images = LeadImages(site, candidates)
+        self.is_preview = bool(site.public_url) or is_loopback(host_of(site.url))
         self.zone = options.zone or site.timezone
         # If the setting is not a language, as Material's `custom` is not, each page's own language serves.
         self.language, self.language_problem = options.language or site.language, ""
@@ -139,7 +141,7 @@ def _eligibility(
         no_tag = "" if candidate.page_files else ", but it has no known page to give the tag to"
         return LeftOut(Verdict.NOINDEX, why + no_tag)
     try:
-        page = _read_page(article, url, file)
+        page = page_of(article, url, file)
     except BadValue as error:
         page, was_built = None, os.path.isfile(article.file)
         detail = str(error) if was_built else f"the build wrote no page for it at {url}"
@@ -285,13 +287,6 @@ def _editors_reasons(candidate: Candidate, article: Article, context: Context) -
         yield reason
     if article.not_news and not context.include and not candidate.filing.opts_in:
         yield LeftOut(Verdict.FILTERED, article.not_news)
-
-
-def _read_page(article: Article, url: str, file: PageFile | None) -> Page | None:
-    """None if the article names no page. Raises `BadValue`."""
-    if isinstance(article.page, Page):
-        return article.page
-    return (file or PageFile(article.file, url)).page() if article.file else None
 
 
 def _earliest(reasons: list[LeftOut]) -> LeftOut:

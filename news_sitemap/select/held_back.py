@@ -13,12 +13,14 @@ from ..model.candidate import Candidate, Filing
 from ..model.filters import Filter, filter_of
 from ..model.options import Options
 from ..model.plan import KeptOut
-from ..pages.document import Document
+from ..pages.document import Document, Page
 from ..pages.files import read_bytes
+from ..pages.our_tags import PageFile
 from ..pages.robots_meta import says_index, says_noindex
 from ..values.dates import Window
 from ..values.errors import BadValue
 from ..values.text import folded
+from ..values.urls import same_page
 
 _UNSHOWN = r"<[^<>]*>|\]\([^()]*\)|&#?\w+;"  # In a source: a tag, the address of a link, or an entity.
 
@@ -93,20 +95,32 @@ def _following(original: Candidate, why: str) -> str:
     return f"it translates {original.source}, which has {why}"
 
 
+def page_of(article: Article, url: str, file: PageFile | None = None) -> Page | None:
+    """None if the article names no page. `file` is that page, if it is open already. Raises `BadValue`."""
+    if isinstance(article.page, Page):
+        return article.page
+    return (file or PageFile(article.file, url)).page() if article.file else None
+
+
 def has_password(article: Article) -> bool:
     return any(reason.verdict is Verdict.PROTECTED for reason in article.left_out)
 
 
-def is_public(candidate: Candidate, article: Article) -> bool:
+def is_public(candidate: Candidate, article: Article, url: str) -> bool:
     """Whether anybody can read the story in its built page, whatever its front matter asks for."""
     if has_password(article):
         return _shows_its_text(article.file, candidate, article)
-    return os.path.isfile(article.file) if article.file else bool(article.page)
+    try:
+        page = page_of(article, url)
+    except BadValue:
+        return os.path.isfile(article.file)
+    # A plugin may have put a redirect in the place of a story that is not built.
+    return page is not None and all(same_page(target, url) for target in page.redirects)
 
 
 def leak_of(candidate: Candidate, article: Article) -> str:
     """How anybody can read a story that has a password, or an empty string."""
-    if is_public(candidate, article):
+    if _shows_its_text(article.file, candidate, article):
         return "its page is not encrypted, so anybody can read it"
     listings = candidate.holding.listing_files
     listing = next((file for file in listings if _shows_its_text(file, candidate, article)), "")

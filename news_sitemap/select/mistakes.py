@@ -1,15 +1,17 @@
 """What a build says of settings and values that seem not to do what their author meant."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, product
+from typing import NamedTuple
 
 from ..model.article import Article, Verdict
 from ..model.candidate import Candidate
-from ..model.filters import RULES, Filter, FilterRule, Rules, is_one_slip_from, terms_of
+from ..model.filters import RULES, Filter, FilterRule, Rules, is_one_slip_from, just_misses, terms_of
 from ..model.plan import Entry
 from ..pages.robots_meta import says_index, says_noindex, unknown_rule
 from ..values.dates import BadDate
-from ..values.text import quoted
+from ..values.text import folded, quoted
 from ..values.urls import file_url, folder_of, path_below
 from .entries import Context, correction
 from .held_back import KeepOut
@@ -59,10 +61,53 @@ def about_the_rules(candidates: Sequence[Candidate], cases: list[Case], context:
         yield from _include_matches_nothing(context.include, candidates, cases, context)
     if context.exclude:
         not_opted_in = [each for each in listed if not each.filing.opts_in]
-        yield from _near_misses("exclude", context.exclude, not_opted_in, candidates, context)
+        rules = [*_path_rules(context.exclude), *context.exclude.terms]
+        yield from _near_misses("exclude", rules, not_opted_in, candidates, context)
     if keep_out := context.keep_out.filter:
         not_opted_in = [each for each in listed if not says_index(context.keep_out.rules_of(each))]
-        yield from _near_misses("keep_out", keep_out, not_opted_in, candidates, context)
+        yield from _near_misses("keep_out", _path_rules(keep_out), not_opted_in, candidates, context)
+        yield from _slips(keep_out.terms, not_opted_in, candidates, context.keep_out)
+
+
+def _path_rules(rules: Filter) -> list[FilterRule]:
+    return [FilterRule("paths", text) for text in rules.paths]
+
+
+def _slips(
+    rules: list[FilterRule], listed: list[Candidate], candidates: Sequence[Candidate], keep_out: KeepOut
+) -> Iterator[str]:
+    """One slip between a story and a tag or a category of `keep_out` puts an advertisement in Google News."""
+    indexed = [each for each in candidates if says_index(keep_out.rules_of(each))]
+    # A word that is given both as a tag and as a category is one rule, which matches in either way.
+    for word, rule in {folded(rule.text): rule for rule in rules}.items():
+        misses = list(_misses(rule, listed))
+        if any(_matches_any(_one_rule(each), candidates) for each in rules if folded(each.text) == word):
+            meant = {folded(miss.cause) for miss in _misses(rule, indexed)}
+            misses = [miss for miss in misses if folded(miss.cause) not in meant]
+            fix, if_meant = "too, or correct the story", "give one such story `googlebot-news: index`"
+        else:
+            published = (each for each in candidates if each.days and not each.draft and not each.copy_in)
+            older = (miss for miss in _misses(rule, published) if miss.story not in indexed)
+            misses = misses or list(islice((miss for miss in older if not keep_out.why(miss.story)), 1))
+            fix, if_meant = "instead", "remove the rule until a story matches it"
+        for story, has, cause in misses:
+            yield (
+                f"{story.source} is not kept out of Google News, but {has} just misses keep_out.{rule}; "
+                f"to keep it out, give keep_out {cause} {fix}; if the difference is meant, {if_meant}"
+            )
+
+
+class _Miss(NamedTuple):
+    story: Candidate
+    has: str  # Such as "its tag 'Sponsord/Acme'".
+    cause: str  # The part of that which misses, such as "the tag 'Sponsord'".
+
+
+def _misses(rule: FilterRule, stories: Iterable[Candidate]) -> Iterator[_Miss]:
+    for story, kind in product(stories, _OTHER_KIND):
+        for term in dict.fromkeys(terms_of(story, kind)):
+            if level := just_misses(rule, kind, term):
+                yield _Miss(story, f"its {RULES[kind]} {quoted(term)}", f"the {RULES[kind]} {quoted(level)}")
 
 
 def _include_matches_nothing(
@@ -79,10 +124,14 @@ def _include_matches_nothing(
 
 
 def _near_misses(
-    option: str, rules: Filter, listed: list[Candidate], candidates: Sequence[Candidate], context: Context
+    option: str,
+    rules: list[FilterRule],
+    listed: list[Candidate],
+    candidates: Sequence[Candidate],
+    context: Context,
 ) -> Iterator[str]:
     """A rule that matches nothing may be meant for later, so it is a mistake only if it just misses."""
-    for rule in [*(FilterRule("paths", text) for text in rules.paths), *rules.terms]:
+    for rule in rules:
         found = next(_nearly_matched(rule, listed, context.site.content_folder), None)
         if found and not _matches_any(_one_rule(rule), candidates):
             article, meant = found

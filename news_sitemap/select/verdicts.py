@@ -6,6 +6,7 @@ from ..model.article import Article, LeftOut, Verdict
 from ..model.candidate import Candidate
 from ..model.plan import KEPT_AS_PLAIN_URL, Explanation, Loudness
 from ..values.dates import published
+from ..values.urls import absolute_url
 from .entries import Accepted, Age, Context, age_of, news_entry, open_page, outside_window
 from .held_back import has_password, is_public, leak_of
 
@@ -49,8 +50,9 @@ def case_of(candidate: Candidate, context: Context) -> Case:
         return _in_window(candidate, article, age, context)
     if reason.verdict is Verdict.EXPIRED:
         return _not_in_window(candidate, reason, age, context)
-    if is_public(candidate, article):
-        reason = reason.adding("; its page is already public")
+    if draft := next((each for each in article.left_out if each.verdict is Verdict.DRAFT), None):
+        reason = reason.adding(f"; {draft.detail}")
+    reason = _if_public(reason, candidate, article, context) or reason
     return Case(candidate, reason, age, Loudness.ROUTINE, waits=True)
 
 
@@ -60,15 +62,16 @@ def _unpublished(candidate: Candidate, reason: LeftOut, context: Context) -> Cas
         return Case(candidate, reason._replace(warns=False))
     # A scheduled story is named, because a mistyped year would hold it back unnoticed.
     loudness, age = Loudness.ROUTINE if candidate.is_scheduled else Loudness.COUNT, Age()
+    waits = candidate.is_scheduled or reason.warns
     if reason.verdict is not Verdict.DRAFT:
         loudness = Loudness.SURPRISE
     if isinstance(article := candidate.article, Article):
         age = age_of(article, context)
-        is_preview = bool(context.site.public_url)  # A preview shows drafts on purpose.
-        if not age.has_expired and not is_preview and (exposure := _exposure(candidate, article)):
-            reason = reason.adding(exposure)
-            loudness = Loudness.SURPRISE if candidate.holding.fix else loudness
-    return Case(candidate, reason, age, loudness, candidate.is_scheduled or reason.warns)
+        is_served = bool(context.site.public_url)  # A generator's own server shows drafts on purpose.
+        public = None if age.has_expired or is_served else _if_public(reason, candidate, article, context)
+        if public:
+            reason, loudness = public, Loudness.SURPRISE if candidate.holding.fix else loudness
+    return Case(candidate, reason, age, loudness, waits)
 
 
 def _not_in_window(candidate: Candidate, reason: LeftOut, age: Age, context: Context) -> Case:
@@ -100,8 +103,8 @@ def _as_it_turned_out(
 ) -> tuple[LeftOut, Loudness]:
     """How loudly to report a fresh story. If it was meant to be hidden, this adds what the site shows."""
     if reason.verdict is Verdict.DRAFT:
-        exposure = _exposure(candidate, article)
-        return reason.adding(exposure), Loudness.SURPRISE if exposure else Loudness.COUNT
+        public = _if_public(reason, candidate, article, context)
+        return (public, Loudness.SURPRISE) if public else (reason, Loudness.COUNT)
     if has_password(article) and (leak := leak_of(candidate, article)):
         also = "" if reason.verdict is Verdict.PROTECTED else "; it has a password"
         return reason.adding(f"{also}, but {leak}"), Loudness.SURPRISE
@@ -110,9 +113,12 @@ def _as_it_turned_out(
     return reason, Loudness.SURPRISE
 
 
-def _exposure(candidate: Candidate, article: Article) -> str:
-    """The clause for a draft that anybody can read."""
-    if not is_public(candidate, article):
-        return ""
-    fix = candidate.holding.fix and f"; to hold it back, {candidate.holding.fix}"
-    return f"; its page is already public at {article.url}{fix}"
+def _if_public(reason: LeftOut, candidate: Candidate, article: Article, context: Context) -> LeftOut | None:
+    """If anybody can read a draft or a future story, its reason with that fact and the fix."""
+    if not is_public(candidate, article, absolute_url(article.url, context.site.url) or context.site.url):
+        return None
+    holding = candidate.holding
+    where = f" at {article.url}" if holding.fix or reason.verdict is not Verdict.FUTURE else ""
+    fix = holding.fix and f"; to hold it back, {holding.fix}"
+    warns = reason.warns or (holding.is_leak and not context.is_preview)
+    return LeftOut(reason.verdict, f"{reason.detail}; its page is already public{where}{fix}", warns)

@@ -63,12 +63,9 @@ def test_a_meta_plugin_in_a_group_only_holds_stories_back(tmp_path, generator):
     for folder, meta in metas.items():
         site.add(f"posts/{folder}/.meta.yml", meta)
         post(site, f"{folder}/{folder}.md", "", folder)
-    built = site.build(strict=True)
-    assert (built.locs, built.verdicts) == (
-        ["slug/"],
-        {"out": "opted-out", "in": "filtered", "draft": "draft"},
-    )
-    assert f"already public at {URL}draft/" in built.log
+    built = site.build()
+    assert (built.locs, built.verdicts) == (["slug/"], {"out": "opted-out", "in": "filtered"})
+    assert f"already public at {URL}draft/" in built.warnings
 
 
 @after_a_build
@@ -312,7 +309,7 @@ def test_each_fresh_post_that_zensical_published_is_listed_or_has_its_true_reaso
     assert {name: said[name] for name in pages} == {name: verdicts[name] for name in pages}
     listed = sorted(pages[name] for name in pages if verdicts[name] == "listed")
     assert sorted(unquote(loc).removesuffix("index.html") for loc in usual.locs) == listed
-    assert all("bad-language" in line for line in usual.warnings.splitlines())
+    assert all(re.search("bad-language|draft: true; its page", line) for line in usual.warnings.splitlines())
     missing = [name for name in pages if verdicts[name] not in ("listed", "expired")]
     assert all(f"{name}.md: " in usual.log for name in missing) or " more; set " in usual.log
 

@@ -202,3 +202,21 @@ def test_an_untranslated_copy_leaves_the_story_to_the_home_pages_language(tmp_pa
     built = build_site(tmp_path, files)
     assert built.locs == sorted([kept, "b.html", "pt/b.html"])
     assert f"duplicate (an untranslated copy of {kept})" in built.log
+
+
+def test_one_note_names_the_pages_that_only_include_lists(tmp_path):
+    early, late = "Mon, 15 Jun 2026 01:00:00 +0200", "2026-06-15T11:00:00+02:00"
+    files = {f"news/{name}.html": page(dated()) for name in ("unfed", "unmapped", "drafts/b", "barred")}
+    files["news/a.html"] = page(dated(late))
+    in_feed = [f"{URL}news/{name}.html" for name in ("a", "unmapped", "drafts/b")]
+    files["feed.xml"] = rss(*in_feed, (URL + "news/first.html", early))
+    files["news/first.html"] = page()
+    files["sitemap.xml"] = urlset(*(f"news/{name}.html" for name in ("a", "first", "unfed", "drafts/b")))
+    built = with_no_flags(tmp_path, files, "--strict", "--include-path", "news/", "--exclude-path", "barred*")
+    [note] = [line for line in built.log.splitlines() if "only because include" in line]
+    assert len(built.locs) == 5
+    assert "unfed.html (the feed feed.xml leaves it out" in note
+    assert "unmapped.html (sitemap.xml leaves it out" in note
+    assert "drafts/b.html (its address is that of a draft)" in note
+    assert ("a.html" in note, "first" in note, "barred" in note) == (False, False, False)
+    assert "only because include" not in with_no_flags(tmp_path, {}).log

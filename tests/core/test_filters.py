@@ -3,7 +3,8 @@
 import pytest
 from helpers import LONG_AGO, Story, publish
 
-from news_sitemap import NewsSitemapError, Options
+from news_sitemap import NewsSitemapError, Options, Verdict
+from news_sitemap.adapter import LeftOut
 
 
 @pytest.mark.parametrize(
@@ -21,6 +22,10 @@ from news_sitemap import NewsSitemapError, Options
         ("мои", "мой", False),
         ("C", "C++", False),
         ("a.c", "abc", False),
+        ("Sponsored", "Sponsored/Acme/Boots", True),
+        ("Sponsored/Acme", "sponsored / acme / Boots", True),
+        ("Sponsored/Acme", "Sponsored", False),
+        ("Acme", "Sponsored/Acme", False),
     ],
     ids=ascii,
 )
@@ -51,9 +56,83 @@ def test_a_rule_that_is_one_slip_away(tmp_path, option, rule, tag, warns):
     rules = {option: {"tags": [rule]}}
     for story in (Story("a", tags=[tag]), Story("a", category=tag)):
         assert (f"'{tag}' instead" in publish(tmp_path, story, **rules).warnings) == warns
+    once_it_matches = publish(tmp_path, Story("a", tags=[tag]), Story("b", LONG_AGO, tags=[rule]), **rules)
+    assert ("just misses" in once_it_matches.warnings) == (warns and option == "keep_out")
+
+
+def slips(tmp_path, *stories, **rules):
+    """The stories that a warning names, and the lines."""
+    lines = [
+        line for line in publish(tmp_path, *stories, keep_out=rules).warnings.splitlines() if "miss" in line
+    ]
+    return [line.split()[1].removesuffix(".md") for line in lines], "\n".join(lines)
+
+
+ADVERT = {"slug": "advert", "when": LONG_AGO, "tags": ["Sponsored"]}
+INDEX = {"googlebot-news": "index"}
+
+
+@pytest.mark.parametrize(
+    ("filing", "has", "kind", "cause"),
+    [
+        ({"tags": ["Sponsord"]}, "tag 'Sponsord'", "tags", "Sponsord"),
+        ({"tags": ["Town", "Sponsord/Acme"]}, "tag 'Sponsord/Acme'", "tags", "Sponsord"),
+        ({"category": "Sponsored"}, "category 'Sponsored'", "categories", "Sponsored"),
+        ({"category": "sponsored / Acme"}, "category 'sponsored / Acme'", "categories", "sponsored"),
+    ],
+)
+def test_each_fix_ends_the_warning_of_a_listed_story_that_just_misses(tmp_path, filing, has, kind, cause):
+    def named(*others, rules=None):
+        stories = [Story(**ADVERT), Story("a", **filing), Story("old", LONG_AGO, **filing), *others]
+        return slips(tmp_path, *stories, **rules or {"tags": ["Sponsored"]})
+
+    names, text = named()
+    assert names == ["a"]
+    assert f"its {has} just misses keep_out.tags: Sponsored" in text
+    assert f"'{cause}' too" in text
     assert (
-        publish(tmp_path, Story("a", tags=[tag]), Story("b", LONG_AGO, tags=[rule]), **rules).warnings == ""
+        named(rules={"tags": ["Sponsored", *[cause] * (kind == "tags")], kind: ["Sponsored", cause]})[0] == []
     )
+    assert named(Story("meant", LONG_AGO, **filing, **INDEX))[0] == []
+
+
+def test_a_difference_is_meant_only_for_the_same_kind_and_word(tmp_path):
+    stories = [
+        Story("a", tags=["Sponsord"]),
+        Story("b", category="Sponsored"),
+        Story("c", tags=["Sponsered"]),
+    ]
+    meant = Story("meant", LONG_AGO, tags=["sponsord"], category="Sponsered", **INDEX)
+    assert slips(tmp_path, Story(**ADVERT), meant, *stories, tags=["Sponsored"])[0] == ["b", "c"]
+
+
+def test_a_rule_that_matches_nothing_is_named_once_for_the_archive(tmp_path):
+    def adverts():
+        meant = Story("about", LONG_AGO, tags=["Sponsored"], **INDEX)
+        return [meant, *(Story(f"s{number}", LONG_AGO, tags=["Sponsored"]) for number in range(3))]
+
+    names, text = slips(tmp_path, *adverts(), tags=["Sponsord"])
+    assert (names, "the tag 'Sponsored' instead" in text) == (["s0"], True)
+    assert slips(tmp_path, *adverts(), tags=["Sponsored"])[0] == []
+
+
+def test_a_draft_or_a_story_that_is_kept_out_misses_no_rule(tmp_path):
+    draft = Story("draft", LONG_AGO, tags=["Sponsored"])
+    draft.draft = LeftOut(Verdict.DRAFT, "it is not ready")
+    retracted = Story("retracted", tags=["Sponsored"], **{"googlebot-news": "noindex"})
+    assert slips(tmp_path, draft, retracted, tags=["Sponsord"])[0] == []
+
+
+def test_a_word_that_is_given_both_ways_is_one_rule(tmp_path):
+    stories = [Story("old", LONG_AGO, tags=["Review"]), Story("a", tags=["Preview"])]
+    assert slips(tmp_path, *stories, tags=["Review"], categories=["review"])[0] == ["a"]
+    meant = Story("meant", LONG_AGO, tags=["Preview"], **INDEX)
+    assert slips(tmp_path, *stories, meant, tags=["Review"], categories=["review"])[0] == []
+
+
+def test_include_matches_what_lies_below_a_rule(tmp_path):
+    stories = [Story("a", category="Sport/Rowing"), Story("b", category="Sports")]
+    assert publish(tmp_path, *stories, include={"categories": ["Sport"]}).locs == ["a/"]
 
 
 def test_an_unknown_kind_of_rule():

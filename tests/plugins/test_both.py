@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from helpers import LONG_AGO, URL, broken_rules, put, snapshot
-from newsrooms import Pelican, both_generators, every_generator
+from newsrooms import MkDocs, Pelican, both_generators, every_generator
 
 
 @every_generator
@@ -16,7 +16,8 @@ def test_a_morning_in_the_newsroom(tmp_path, generator):
     site.story("day", "2026-06-14")
     site.story("old", LONG_AGO)
     site.story("later", "2026-06-15 18:00:00")
-    site.story("unready", draft=True)
+    site.story("unready", draft=True, status="draft")
+    site.settings |= {"draft_docs": "unready.md"} if generator is MkDocs else {}
     site.story("private", news_sitemap=False)
     site.story("ads/shoes")
     site.story("hidden", head='<meta name="googlebot-news" content="noindex">')

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from helpers import LONG_AGO, URL, put
+from helpers import LONG_AGO, put
 from newsrooms import (
     REAL_ZENSICAL,
     AfterMkDocs,
@@ -76,7 +76,8 @@ def test_only_a_published_page_that_is_left_without_noindex_draws_a_warning(tmp_
     site.story("old", LONG_AGO, **NOINDEX)
     site.story("themed", LONG_AGO, head='<meta name="robots" content="noindex">', **NOINDEX)
     site.story("unready", LONG_AGO, status="draft", **NOINDEX)
-    warnings = site.build().warnings
+    warnings = (built := site.build()).warnings
+    assert "1 page kept out of Google News" in built.log
     assert [name for name in ("fresh", "old", "themed", "unready") if name in warnings] == ["fresh", "old"]
 
 
@@ -149,39 +150,13 @@ def test_translations_in_a_folder_for_each_language(tmp_path, generator):
     assert tagged(site, "es/a", "es/b") == ["es/a"]
 
 
-@pytest.mark.parametrize(
-    ("generator", "fix"),
-    [
-        (Pelican, "give it Status: draft, and set DRAFT_SAVE_AS"),
-        (MkDocs, "list it under draft_docs"),
-        (Material, "write `draft: true` in the post"),
-        (AfterMkDocs, "write `draft: true` in the post"),
-    ],
-)
-def test_a_draft_that_the_generator_publishes(tmp_path, generator, fix):
-    site = generator(tmp_path)
-    site.story("fresh", Draft="true")
-    site.story("old", LONG_AGO, Draft="true")
-    built = site.build(strict=True)
-    assert f"already public at {URL}fresh/; to hold it back, {fix}" in line_of(built, "fresh")
-    assert (built.locs, line_of(built, "old")) == ([], "")
-
-
 @with_a_blog
 @pytest.mark.parametrize("builds_drafts", [False, True])
 def test_a_blog_that_builds_its_drafts(tmp_path, generator, builds_drafts):
     site = generator(tmp_path)
     site.blog["draft"] = builds_drafts
     site.story("a", draft=True)
-    assert ("already public" in site.build().log) == (site.output / "a").exists() == builds_drafts
-
-
-def test_a_story_that_became_a_draft_but_left_its_page(tmp_path):
-    site = Pelican(tmp_path)
-    site.story("a")
-    site.build()
-    site.story("a", status="draft")
-    assert "DELETE_OUTPUT_DIRECTORY" in line_of(site.build(), "a")
+    assert ("already public" in site.build(strict=True).log) == (site.output / "a").exists() == builds_drafts
 
 
 @every_interface
@@ -304,3 +279,31 @@ def test_the_tag_is_written_although_the_sitemap_cannot_be(tmp_path, generator, 
     assert (built.status != 0, "nothing was changed" in built.log) == (True, False)
     assert tagged(site, "fresh", "retracted") == ["retracted"]
     assert not built.sitemap.exists() or built.sitemap.read_text() == "<urlset/>"
+
+
+def test_pelican_chooses_the_original(tmp_path):
+    site = plain_site(Pelican, tmp_path, keep_out={"tags": ["Sponsored"]})
+    originals = {"offer": {"tags": "Sponsored"}, "gone": {"status": "draft", **NOINDEX}, "fixed": {}}
+    for slug, original in originals.items():
+        site.story(f"{slug}-es", slug=slug, lang="es", **original)
+        site.story(
+            f"{slug}-en", slug=slug, lang="en", translation="true", **NOINDEX if slug == "fixed" else {}
+        )
+        site.story(f"{slug}-fr", slug=slug, lang="fr", translation="true")
+    assert site.build().locs == ["es/fixed/", "fr/fixed/"]
+    paths = ["offer", "es/offer", "fr/offer", "gone", "fr/gone", "fixed"]
+    assert tagged(site, *paths, "es/fixed", "fr/fixed") == paths
+
+
+@every_interface
+@pytest.mark.parametrize("enabled", [True, False])
+def test_the_last_line_counts_the_pages_that_are_kept_out(tmp_path, generator, enabled):
+    site = plain_site(generator, tmp_path, enabled=enabled, keep_out={"tags": ["Sponsored"]})
+    site.settings |= {"DRAFT_SAVE_AS": ""} if generator is Pelican else {"draft_docs": "unready.md"}
+    site.story("other", robots="noindex")
+    site.story("unready", status="draft", **NOINDEX)
+    assert "kept out" not in site.build().log
+    site.story("retracted", LONG_AGO, **NOINDEX)
+    site.story("advert", LONG_AGO, tags="Sponsored" if generator is Pelican else ["Sponsored"])
+    lines = [line for line in site.build().log.splitlines() if "news-sitemap:" in line]
+    assert "2 pages kept out of Google News" in lines[-1]
