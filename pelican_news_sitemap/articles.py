@@ -114,7 +114,7 @@ class PelicanArticle(FrontMatterCandidate):
                 return self.undated("it has no Date of its own; DEFAULT_DATE and file times do not count")
             published = as_date(value)  # It comes from the file's name, or from a plugin.
         zone = content.metadata.get("timezone")
-        pictures = {}
+        pictures = {"text_html": content._content or ""}
         if options.images or options.structured_data:
             text_html = content.get_content(edition.settings["SITEURL"])
             pictures = self.pictures(edition.url, edition.static_url, options.image_key, text_html)

@@ -21,9 +21,8 @@ from .edition import Edition
 
 log = logging.getLogger(__name__)
 
-_SETTING_NAMES = {"url": "SITEURL"} | {
-    key: f"NEWS_SITEMAP['{key}']" for key in ("publication_name", "language", "date_format")
-}
+_SETTING_NAMES = {key: f"NEWS_SITEMAP['{key}']" for key in ("publication_name", "language", "date_format")}
+_SETTING_NAMES |= {"url": "SITEURL", "site_language": "DEFAULT_LANG or NEWS_SITEMAP['language']"}
 # Each nested build runs on a copy of the main site's settings, so it inherits this key.
 _MAIN_SITE = "_NEWS_SITEMAP_MAIN_SITE"
 _editions: list[Edition] = []  # The main site of the build that is under way, and then its subsites.

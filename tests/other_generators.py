@@ -12,7 +12,11 @@ BUILT_BY_OTHERS = [
     "tests/project/test_generators.py",
     *("tests/commands/test_build_from_sources.py", "tests/commands/test_build_after_zensical.py"),
     *("tests/plugins/test_held_back.py", "tests/plugins/test_random_newsrooms.py"),
-    *("tests/plugins/test_leaks.py", "tests/plugins/test_every_state.py"),
+    *(
+        "tests/plugins/test_leaks.py",
+        "tests/plugins/test_every_state.py",
+        "tests/plugins/test_not_english.py",
+    ),
 ]
 # What to install, what to run, and the package that stands for MkDocs there.
 ENVIRONMENTS = {

@@ -1,4 +1,4 @@
-# Publishes to PyPI when a tag such as v0.4.0 is pushed. CONTRIBUTING.md has the steps that come first.
+# Publishes to PyPI when a tag such as v0.5.0 is pushed. CONTRIBUTING.md has the steps that come first.
 name: Release
 
 on:

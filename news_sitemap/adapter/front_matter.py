@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from ..model.article import Article, LeftOut, Verdict
-from ..model.candidate import Candidate, Filing
+from ..model.candidate import Candidate, Filing, Sample
 from ..pages.robots_meta import CRAWLERS, unknown_rule
 from ..values.errors import BadValue
 from ..values.headlines import title_text
@@ -21,6 +21,7 @@ _CANONICAL_KEYS = ("canonical", "canonical_url", "external_canonical")
 _FLAGS = ("news_sitemap", "draft", "noindex")
 # Every key that can leave a story out of the sitemap.
 HOLDING_KEYS = (*_FLAGS, *CRAWLERS, *_CANONICAL_KEYS, "password", "private", "sitemap")
+_LANGUAGE_KEYS = ("lang", "language")
 _IMAGE_KEYS = ("image", "images", "cover", "cover_image", "featured_image", "og_image")
 _IGNORED_IN_KEYS = "-_ \t"
 _START_OF_LINE = re.compile(r"\n.{0,60}")
@@ -141,6 +142,11 @@ class FrontMatterCandidate(Candidate):
             news_rules=front_matter.rules("googlebot-news"),
         )
 
+    @property
+    def language_sample(self) -> Sample | None:
+        is_stated = self.front_matter.get(*_LANGUAGE_KEYS) is not None
+        return None if is_stated or isinstance(self.article, LeftOut) else Sample(self.article.text_html)
+
     def undated(self, detail: str) -> LeftOut:
         """The verdict of a source that has no date. A draft needs none yet, so it is just a draft."""
         draft = next((each for each in _reasons(self.front_matter) if each.verdict is Verdict.DRAFT), None)
@@ -169,7 +175,7 @@ class FrontMatterCandidate(Candidate):
         except BadValue as error:
             title = ""
             reasons.append(LeftOut(Verdict.BAD_TITLE, str(error), warns=True))
-        fields["language"] = as_language(front_matter.get("lang", "language")) or fields.get("language")
+        fields["language"] = as_language(front_matter.get(*_LANGUAGE_KEYS)) or fields.get("language")
         fields["left_out"] = reasons
         fields["robots"] = [*fields.get("robots", ()), *_robots(front_matter)]
         fields["canonicals"] = [*fields.get("canonicals", ()), *_canonicals(front_matter)]

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ..model.article import Article, Site
 from ..model.candidate import Candidate
 from ..model.options import Options
-from ..output.report import Report, doubtful_language, job_summary, summary, verdict_lines
+from ..output.report import Report, job_summary, summary, verdict_lines
 from ..output.writing import after_keeping_out, write_and_count
 from ..select.planning import plan
 from ..values.errors import BadValue, NewsSitemapError
@@ -50,7 +50,7 @@ def run(
     written, kept_out = write_and_count(result)
     notes = [*said.notes, *written.notes]
     if options.enabled:
-        notes += [*verdict_lines(result, explain=explain), *result.notes, *doubtful_language(result)]
+        notes += [*verdict_lines(result, explain=explain), *result.notes]
         notes += _add_to_job_summary(job_summary(result, kept_out))
     if last_line := summary(result, kept_out):
         notes.append(last_line)

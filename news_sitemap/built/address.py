@@ -56,7 +56,7 @@ def _locations(path: str, files: Files) -> tuple[bool, list[str]]:
     return False, []
 
 
-def is_placeholder(url: str) -> bool:
+def _is_placeholder(url: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(host_of(url)))
 
 
@@ -66,7 +66,7 @@ def find_address(files: Files, home: Home, feeds: list[FeedFile], own_file: str)
     for address in _addresses(files, home, feeds, own_file):
         if is_loopback(host := host_of(address.text)) or _PRIVATE.fullmatch(host):
             preview = preview or address
-        elif is_placeholder(address.text):
+        elif _is_placeholder(address.text):
             placeholder = placeholder or address
         else:
             return address
@@ -85,8 +85,23 @@ def _addresses(files: Files, home: Home, feeds: list[FeedFile], own_file: str) -
     if SITEMAP in files and own_file != SITEMAP:
         roots = map(files.root_of, islice(sitemap_urls(SITEMAP, files), _MAX_TRIES))
         yield from (Stated(url, SITEMAP) for url in islice(filter(None, roots), 1))
-    if "CNAME" in files:
-        with suppress(BadValue):
-            for host in files.read("CNAME").decode("utf-8-sig", "replace").split()[:1]:
-                if url := site_root(host if "://" in host else f"https://{host}"):
-                    yield Stated(url, "CNAME")
+    if url := _in_cname(files):
+        yield Stated(url, "CNAME")
+
+
+def _in_cname(files: Files) -> str | None:
+    with suppress(BadValue):
+        text = files.read("CNAME").decode("utf-8-sig", "replace") if "CNAME" in files else ""
+        for host in text.split()[:1]:
+            return site_root(host if "://" in host else f"https://{host}")
+    return None
+
+
+def doubts_about(address: Stated, files: Files) -> Iterator[str]:
+    """The warnings about an address that was found, and not given."""
+    url, fix = address.text, "build the site with its own address, or give --site-url"
+    if _is_placeholder(url):
+        yield f"{address.where} gives the placeholder {url}; {fix}"
+    # Pages redirects to the custom domain, but a fork may have kept somebody else's CNAME.
+    elif host_of(url).endswith(".github.io") and host_of(cname := _in_cname(files) or url) != host_of(url):
+        yield f"{address.where} gives {url}, but CNAME names {host_of(cname)}; correct CNAME, or {fix}"

@@ -60,10 +60,13 @@ class BuildTimes:
 
         With no feed, only the file's own time shows that, and copying the folder loses it.
         """
-        if "jekyll" not in facts.generator or not facts.dates:
+        feeds = [file.feed for file in self._feeds.all]
+        # Some themes, such as Minimal Mistakes, name Jekyll only in the feed.
+        generators = " ".join([facts.generator, *(feed.generator for feed in feeds)])
+        if "jekyll" not in generators.lower() or not facts.dates:
             return False
         with suppress(BadValue):
-            if self._feeds.main and read_feed_date(self._feeds.main.feed.updated) == facts.dates[0]:
+            if any(read_feed_date(feed.updated) == facts.dates[0] for feed in feeds):
                 return True
         return self._was_just_before(facts.dates[0], path, _BUILD_SECONDS)
 

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from .. import Article
 from ..adapter import Candidate, LeftOut, Verdict
-from ..model.candidate import Filing
+from ..model.candidate import Filing, Sample
 from ..model.filters import Rules
+from ..pages.headings import own_text
 from ..pages.site import DRAFT, LISTING
 from ..values.errors import BadValue
 from .dates import instant
@@ -78,6 +79,13 @@ class PageCandidate(Candidate):
         )
 
     @property
+    def language_sample(self) -> Sample:
+        site, fix = self._site, "correct <html lang> in the theme or in the site's settings"
+        [page] = site.dated_pages([self.source])
+        fix += ", or give --language" if site.repeats_home_language(page) else ""
+        return Sample(own_text(site.files.document(self.source, site.url)), fix)
+
+    @property
     def unused_dates(self) -> Sequence[tuple[date, str]]:
         """Each date that the page or a feed states, but that was not used, with a clause that says so.
 
@@ -85,6 +93,8 @@ class PageCandidate(Candidate):
         """
         if self._no_article():
             return [(value, f"{where} lists it") for value, where in self._dates_in_feeds().items()]
+        if self.source == self._site.home.path:  # The root may redirect to the home page of a language.
+            return []
         if self.source not in self._site.days or isinstance(page := self._site.dated(self.source), BadValue):
             return []
         given, instead = self._given_dates(page), ""

@@ -14,7 +14,7 @@ from ..values.headlines import publication_name
 from ..values.languages import is_language
 from ..values.text import quoted, some_of
 from ..values.urls import same_page
-from .address import is_placeholder
+from .address import doubts_about
 from .dates import instant
 from .facts import DatedPage, Undated
 from .folder import Folder
@@ -174,9 +174,8 @@ def _without_a_feed(site: BuiltSite) -> str:
 
 
 def _wrong_address(site: BuiltSite) -> Iterator[str]:
-    if site.address.where and is_placeholder(site.url):
-        fix = "build the site with its own address, or give --site-url"
-        yield f"{site.address.where} gives the placeholder {site.url}; {fix}"
+    if site.address.where:
+        yield from doubts_about(site.address, site.files)
     elsewhere = ""
     for page in site.dated_pages(site.sample()):
         if not page.facts.for_crawlers.canonicals or site.is_canonical(page):

@@ -31,7 +31,8 @@ class Facts:
         self.translations = document.links(_TRANSLATIONS)
         section = document.tree.css_first('meta[property="article:section"]')
         self.section = section.attrs.sget("content").strip() if section else None
-        self.page_marks = ["its og:type is website"] if document.kind == "website" else []
+        self.is_website = metadata.is_website
+        self.page_marks = ["its og:type is website"] if self.is_website else []
         # Nikola marks a page that is no story so. A later `<article>` may be a teaser for another page.
         if (first := document.tree.css_first("article")) and "storypage" in first.attrs.sget("class").split():
             self.page_marks.append("its <article> has the class storypage")

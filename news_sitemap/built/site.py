@@ -112,6 +112,8 @@ class BuiltSite:
             return Undated(facts, "it shares its time with other undated pages, so that is a build's")
         if facts.weak_dates:
             return Undated(facts, f"no feed dates it, and its og:type is not article; {TO_LIST_IT}")
+        if facts.is_website and facts.doubtful_dates:
+            return Undated(facts, "its og:type is website; if it is a story, have the theme write article")
         return Undated(facts, "its JSON-LD is not valid JSON" if facts.has_broken_json_ld else NEEDS)
 
     def dated_pages(self, paths: Iterable[str]) -> Iterator[DatedPage]:
@@ -148,11 +150,15 @@ class BuiltSite:
         others = self.dated_pages(path for path in self.sample(_FEW) if path != page.path)
         return None if any(value == other.facts.updated != other.published for other in others) else value
 
+    def repeats_home_language(self, page: DatedPage) -> bool:
+        """Many themes write one language into every page."""
+        return language_tag(page.facts.for_crawlers.language) == language_tag(self.home.language)
+
     def language(self, page: DatedPage) -> Stated:
         """The page's own. `--language` wins where a page only repeats the home page's."""
         in_page, given = page.facts.for_crawlers.language, self.options.language or ""
-        if given and language_tag(in_page) == language_tag(self.home.language):
-            return Stated(given)  # Many themes write one language into every page.
+        if given and self.repeats_home_language(page):
+            return Stated(given)
         feeds = [*(entry.file for entry in self.entries(page.path)), self.feeds.main]
         stated = [
             Stated(in_page, "<html lang>"),

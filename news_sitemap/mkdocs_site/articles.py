@@ -123,7 +123,7 @@ class MarkdownSource(FrontMatterCandidate):
             return self.undated(f"its front matter has no {options.date_key}, nor {options.date_key}.created")
         if isinstance(rendering := self.rendering(), LeftOut):
             return rendering
-        pictures = {}
+        pictures = {"text_html": rendering.content}
         if options.images or options.structured_data:
             site_url = site_root(self.site.url) or ""
             pictures = self.pictures(site_url, self.static_url, options.image_key, rendering.content)
@@ -210,15 +210,15 @@ def describe_site(
     url: str, name: object, theme: Mapping[str, Any], site_dir: str | Path, docs_dir: str | Path
 ) -> Site:
     # Material has a setting of its own for the language, and leaves MkDocs' `locale` at English.
-    language = as_language(theme.get("language")) or as_language(theme.get("locale")) or "en"
+    key = "language" if as_language(theme.get("language")) else "locale"
     return Site(
         url,
         title_text(name),
-        language,
+        as_language(theme.get(key)) or "en",
         folder=site_dir,
         content_folder=Path(docs_dir).name,
         nothing_scheduled=True,
-        setting_names={"url": "site_url"},
+        setting_names={"url": "site_url", "site_language": f"the theme's {key} or the option language"},
     )
 
 

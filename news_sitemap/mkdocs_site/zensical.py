@@ -123,7 +123,8 @@ class ZensicalSite:
         try:
             site = describe_site(site_url, settings.get("site_name"), theme, folder, config.docs_dir)
             names = {"url": f"site_url in {config.file}", "publication_name": f"site_name in {config.file}"}
-            self.site = replace(site, language=self.languages.main or site.language, setting_names=names)
+            language, names = self.languages.main or site.language, {**site.setting_names, **names}
+            self.site = replace(site, language=language, setting_names=names)
             named = self.languages.site_names.items()
             self.subsites = {code: replace(self.site, name=title_text(name)) for code, name in named if name}
             self.blogs = [Blog(each) for each in config.run_by_zensical("blog")]

@@ -71,7 +71,7 @@ class Article:
     page_source: the other source that the page at its URL was built from, if there is one.
     site_name, timezone: its own, if they differ from the site's.
     authors, schema_type: for the markup. With no kind of Article as its type, the page gets no JSON-LD.
-    text_html: its own text, whose first picture serves if nothing names a lead image.
+    text_html: its own text. It shows if it is not English, and may hold its lead image.
     image_as_written: the author's spelling of `image`, for a note if there is no such file.
     """
 
@@ -132,4 +132,5 @@ class Site:
     setting_names: Mapping[str, str] = field(default_factory=dict)
 
     def setting_name(self, key: str) -> str:
-        return self.setting_names.get(key, "the site's URL" if key == "url" else f"the option {key}")
+        of_the_site = {"url": "the site's URL", "site_language": "the site's language"}
+        return self.setting_names.get(key, of_the_site.get(key, f"the option {key}"))

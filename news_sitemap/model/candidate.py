@@ -36,6 +36,13 @@ class Holding(NamedTuple):
     listing_files: Sequence[str] = ()  # The other pages that may show that text, such as its blog's index.
 
 
+class Sample(NamedTuple):
+    """A story's own text, to compare with the language that it is listed in."""
+
+    html: str = ""
+    fix: str = ""  # How to set that language, if it is not in the site's settings or in front matter.
+
+
 class Candidate(ABC):
     """A source that may hold an article. A subclass sets `source` and `days`, and defines `load`.
 
@@ -99,6 +106,12 @@ class Candidate(ABC):
     @property
     def holding(self) -> Holding:
         return Holding(text=self.article.text_html if isinstance(self.article, Article) else "")
+
+    @property
+    def language_sample(self) -> Sample | None:
+        """None if its author has stated its language, which is then not doubted."""
+        article = self.article
+        return Sample(article.text_html) if isinstance(article, Article) and not article.language else None
 
     @property
     def unused_dates(self) -> Sequence[tuple[date, str]]:

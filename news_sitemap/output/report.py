@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..model.article import Verdict
 from ..model.plan import Explanation, Loudness, Plan
 from ..values.dates import LAST_SHOWN
-from ..values.text import is_in_another_script, printable, quoted
+from ..values.text import printable
 from ..values.urls import file_url, host_of, is_loopback, path_of
 
 MAX_LEFT_OUT_LINES = 10
@@ -43,16 +43,6 @@ def verdict_lines(plan: Plan, *, explain: bool) -> list[str]:
 
 def _line(explanation: Explanation) -> str:
     return f"{explanation.source}: {explanation.verdict} ({explanation.detail})"
-
-
-def doubtful_language(plan: Plan) -> list[str]:
-    """Generators and themes default to English, so a site may never have set its real language."""
-    titles = [news.title for each in plan.entries if (news := each.news) and news.language == "en"]
-    if not (doubtful := [title for title in titles if is_in_another_script(title)]):
-        return []
-    more = f" (and {len(doubtful) - 1} more like it)" if len(doubtful) > 1 else ""
-    problem = f"the headline {quoted(doubtful[0])}{more} is listed as English, but is in another script"
-    return [f"{problem}; if the story is not in English, set its language, or that of the site or its theme"]
 
 
 def summary(plan: Plan, kept_out: int) -> str:

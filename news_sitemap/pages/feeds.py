@@ -20,7 +20,7 @@ from .xml_stream import Element, TooLarge, elements, local_name, peek, unpacked
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_ABOUT_THE_FEED = ("title", "description", "link", "language", "updated", "lastBuildDate")
+_ABOUT_THE_FEED = ("title", "description", "link", "language", "updated", "lastBuildDate", "generator")
 _TAG_OR_COMMENT = re.compile(rb"(?s)<!--.*?(?:-->|$)|<(?:\w+:)?(\w+)")
 # XML forbids these, but generators copy them from a story's text into the feed.
 _CONTROL_CHARACTERS = bytes(code for code in range(32) if code not in b"\t\n\r")
@@ -50,6 +50,7 @@ class Feed(NamedTuple):
     updated: str  # Jekyll puts the time of the build here.
     items: list[Item]
     description: str = ""
+    generator: str = ""
 
 
 def read_feed(chunks: Iterable[bytes]) -> Feed | None:
@@ -129,7 +130,7 @@ def _feed(holder: Element, children: Iterator[Element]) -> Feed:
     own_url = next(iter(parts.atom_links("self")), "")
     language = parts.text("language", _DUBLIN_CORE + "language") or xml_lang
     updated, description = parts.text("updated", "lastBuildDate"), without_entities(parts.text("description"))
-    return Feed(parts.title(), home, own_url, language, updated, items, clean(description))
+    return Feed(parts.title(), home, own_url, language, updated, items, description, parts.text("generator"))
 
 
 def _item(element: Element) -> Item:

@@ -1,4 +1,4 @@
-"""What a reader sees at the top of a story: its headline and its date."""
+"""What a reader sees of a story: its headline, its date and its text."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -15,6 +15,10 @@ _MAX_HEADINGS = 200
 _TITLES = 'h2, h3, h4, [itemprop~="headline"], body :is([class*="title" i], [class*="headline" i], #title)'
 _ARTICLE_TEXT = ("p", "pre", "ul", "ol", "blockquote", "table", "h2", "h3")
 _AROUND_THE_ARTICLE = frozenset(("ul", "ol", "dl", "a", "aside", "nav"))
+_TEXT_HOLDERS = '.md-content__inner, [itemprop~="articleBody"]'
+_THEMES_TAGS = ("nav", "header", "footer", "aside", "a", "button", "label", "select", "time", "noscript")
+_LINKED_HEADINGS = ":is(h2, h3, h4) a, a:has(h2, h3, h4)"
+_IN_A_BYLINE = r"(?i)author|\btags?\b|categor"  # A story's own date has such links beside it.
 _INLINE = ("-text", "span", "small", "strong", "b", "em", "i")
 _MAX_DATELINE = 120  # A longer paragraph is the story's text, and its `<time>` is that of an event.
 _MAX_PARTS = 10
@@ -91,6 +95,8 @@ def without_labels(title: str) -> set[str]:
 def own_time(document: Document) -> str:
     """The first `<time>` that dates the page itself, and not a teaser, an update or an event."""
     holder, times = times_in_article(document)
+    if document.kind == "website":  # Most such pages are listings, so one is looked at more closely.
+        times = [time for time in times if not _dates_a_link(time, document)]
     found = [time.attrs.sget("datetime").strip() for time in times if _is_dateline(time)]
     # A story may show a second time, for its update. With more, a `<main>` is an unmarked list.
     is_a_list = holder == "main" and len(set(found)) > 2
@@ -100,7 +106,7 @@ def own_time(document: Document) -> str:
 def times_in_article(document: Document) -> tuple[str, list[LexborNode]]:
     """The name of the element that holds the story, and each `<time>` in it that is not a teaser's."""
     times = document.tree.css("time[datetime]")[:_MAX_HEADINGS]
-    if not times or document.kind == "website" or not (holder := _holder_of_article(document)):
+    if not times or not (holder := _holder_of_article(document)):
         return "", []
     # A listing has an `<article>` for each story, or just one whose heading is a link.
     inner = [node for node in holder.css("article") if node.mem_id != holder.mem_id]
@@ -114,6 +120,14 @@ def times_in_article(document: Document) -> tuple[str, list[LexborNode]]:
     return holder.tag or "", found
 
 
+def own_text(document: Document) -> str:
+    """The story's HTML, without the words that are plainly the theme's. This changes the document."""
+    holder = document.tree.css_first(_TEXT_HOLDERS) or _holder_of_article(document)
+    (holder or document.tree).strip_tags(list(_THEMES_TAGS))
+    # If nothing marks the story, its paragraphs at least leave out the menus and lists around it.
+    return "".join(node.html or "" for node in ([holder] if holder else document.tree.css("p")))
+
+
 def _holder_of_article(document: Document) -> LexborNode | None:
     """The one `<article>`, or else `<main>`, that holds the page's H1."""
     # A teaser's H1 leads to another page of the site. That of a post about a link leads out of the site.
@@ -123,6 +137,16 @@ def _holder_of_article(document: Document) -> LexborNode | None:
         if holders := {node.mem_id: node for node in nearest if node}:
             return holders.popitem()[1] if len(holders) == 1 else None
     return None
+
+
+def _dates_a_link(time: LexborNode, document: Document) -> bool:
+    """Whether it stands beside a link to another page, or under such a link as a heading."""
+    blocks = [time, *takewhile(lambda node: not node.css_first("h1"), ancestors(time))]
+    before = (node for node in (blocks[-1].prev, blocks[-1].prev and blocks[-1].prev.prev) if node)
+    headings = [link for node in (blocks[-1], *before) for link in node.css(_LINKED_HEADINGS)]
+    beside = [node for node in (time.parent or time).iter() if node.tag == "a"]
+    beside = [link for link in beside if not re.search(_IN_A_BYLINE, str(link.attributes))]
+    return any(document.is_neighbour(link.attrs.sget("href")) for link in headings + beside)
 
 
 def _is_dateline(time: LexborNode) -> bool:

@@ -60,7 +60,7 @@ class Metadata:
 
     def __init__(self, document: Document, zone: tzinfo | None = None) -> None:
         """`zone` is the one that the user gave."""
-        self.document, self._zone = document, zone
+        self.document, self._zone, self.is_website = document, zone, document.kind == "website"
         self.post = Post(content) if (content := document.tree.css_first(".md-content--post")) else None
         tag = document.tree.css_first("title:not(svg title)")
         self.title = clean(tag.text()) if tag else ""
@@ -78,7 +78,7 @@ class Metadata:
         if self.dates:
             return ""
         written = [*self._published, self.post.created if self.post else ""]
-        if self.is_article and not self.weak_dates:
+        if self.is_article and not self.weak_dates and not self.is_website:
             written.append(own_time(self.document))
         return next((text for text in written if text and not is_no_date(text)), "")
 
@@ -90,7 +90,7 @@ class Metadata:
     @property
     def weak_dates(self) -> list[date]:
         """`dateCreated`, and the page's own `<time>`. Neither says that it is the date of publication."""
-        return self._read([*self._stated("dateCreated"), own_time(self.document)])
+        return self._read([*self._stated("dateCreated"), "" if self.is_website else own_time(self.document)])
 
     @property
     def doubtful_dates(self) -> list[date]:
@@ -100,7 +100,9 @@ class Metadata:
         texts = [text_of(node.get("datePublished")) for node in nodes]
         # Hugo's own template writes microdata that belongs to no item.
         texts += (tag.attrs.sget("content") for tag in document.tree.css('head > [itemprop="datePublished"]'))
-        if self.is_article:
+        if self.is_website:
+            texts.append(own_time(document))
+        elif self.is_article:
             _, times = times_in_article(document)
             texts += (time.attrs.sget("datetime") for time in times)
         return self._read(texts)

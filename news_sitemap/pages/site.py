@@ -71,7 +71,7 @@ class Home:
     """What the home page says about the whole site."""
 
     def __init__(self, document: Document, path: str, files: Files) -> None:
-        metadata = Metadata(document)
+        self.path, metadata = path, Metadata(document)
         self.language, self.title, self.headings = document.language, metadata.title, metadata.headings
         name = metadata.name
         self.name = name._replace(where=f"{name.where} of {path}") if name.text else name

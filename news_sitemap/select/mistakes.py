@@ -11,13 +11,16 @@ from ..model.filters import RULES, Filter, FilterRule, Rules, is_one_slip_from, 
 from ..model.plan import Entry
 from ..pages.robots_meta import says_index, says_noindex, unknown_rule
 from ..values.dates import BadDate
+from ..values.html import text_without_code
+from ..values.languages import is_plainly_not_english, language_code
 from ..values.text import folded, quoted
 from ..values.urls import file_url, folder_of, path_below
-from .entries import Context, correction
+from .entries import Accepted, Context, correction
 from .held_back import KeepOut
 from .markup import unknown_type
 from .verdicts import Case
 
+_SAMPLED = 5  # So many stories are enough to show that a site has not set its language.
 _OTHER_KIND = {"tags": "categories", "categories": "tags"}
 
 
@@ -41,6 +44,19 @@ def mistyped_retractions(candidates: list[Candidate], keep_out: KeepOut, named: 
         rules = keep_out.rules_of(candidate)
         if rules and not says_noindex(rules) and (problem := unknown_rule(rules)):
             yield f"{candidate.source}: {problem}"
+
+
+def not_in_english(listed: list[tuple[Candidate, Accepted]], context: Context) -> Iterator[str]:
+    """Generators and themes say `en` unless they are told otherwise. `listed` has the newest first."""
+    if context.options.language and language_code(context.options.language) == "en":
+        return
+    english = (story for story, each in listed if each.entry.news and each.entry.news.language == "en")
+    samples = islice(((story, sample) for story in english if (sample := story.language_sample)), _SAMPLED)
+    texts = ((story.source, text_without_code(html), fix) for story, (html, fix) in samples if html)
+    if fixes := {source: fix for source, text, fix in texts if is_plainly_not_english(text)}:
+        usual = f"set {context.site.setting_name('site_language')}, or give a story its own `lang`, even `en`"
+        fix = next(iter(fixes.values())) or usual
+        yield f"{', '.join(fixes)}: listed as English, but the text is not English; {fix}"
 
 
 def about_the_sitemap(entries: Sequence[Entry], context: Context) -> Iterator[str]:

@@ -20,7 +20,7 @@ from ..values.urls import page_keys, site_root
 from .entries import Accepted, Context, age_of, next_change_of, plain_entry, verdict_alone
 from .held_back import KeepOut, why_unwanted
 from .markup import markup
-from .mistakes import about_the_rules, about_the_sitemap, mistyped_retractions, unused_values
+from .mistakes import about_the_rules, about_the_sitemap, mistyped_retractions, not_in_english, unused_values
 from .verdicts import Case, case_of
 
 # A value of another type could pass unnoticed. For example, the text "false" would count as true.
@@ -99,6 +99,7 @@ def _plan_sitemap(candidates: list[Candidate], other_pages: Sequence[Candidate],
     loud = (each for each in verdicts if each.loudness is Loudness.WARNING)
     warnings = sorted(f"{each.source}: {each.verdict}: {each.detail}" for each in loud)
     warnings += about_the_rules([*candidates, *other_pages], cases, context)
+    warnings += not_in_english(listed, context)
     warnings += about_the_sitemap(entries, context)
     for candidate, accepted in listed:
         notes += (f"{candidate.source}: {note}" for note in unused_values(accepted.article, context))
@@ -165,7 +166,7 @@ def _split_by_age(candidates: list[Candidate], window: Window) -> tuple[list[Exp
 
 
 def _resolve_duplicates(cases: list[Case]) -> list[Case]:
-    """Leaves one entry for each URL. Two fresh stories at one URL are a mistake, so they draw a warning."""
+    """Puts the newest first, and leaves one entry for each URL. Two fresh stories there are a mistake."""
     fresh = {case.candidate.source for case in cases if case.is_fresh}
     owners: dict[str, str] = {}
     resolved = []

@@ -15,6 +15,7 @@ _UNSEEN = (
     f'{_HIDDEN}, script, style, svg, rt, rp, .headerlink, .footnote-ref, a[href^="#fn"], '
     '.sr-only, .visually-hidden, .material-icons, [class*="material-symbols"]'
 )
+_CODE = "pre, code, kbd, samp, script, style, textarea, svg, math, .highlight, .arithmatex, .math, .mermaid"
 _NOT_PROSE = ("script", "style", "nav", "dialog", "noscript")
 
 
@@ -33,6 +34,13 @@ def plain_text(html: str) -> str:
     # A parser would drop the rest of `a<b`, as a tag that never ends.
     body = parse_html("<body>" + re.sub(r"<(?![^<>]*>)", "&lt;", html)).body
     return visible_text(body) if body else ""
+
+
+def text_without_code(html: str) -> str:
+    tree = parse_html("<body>" + html)
+    for code in reversed(tree.css(_CODE)):
+        code.decompose()
+    return tree.text(separator=" ")
 
 
 def without_entities(text: str) -> str:

@@ -214,6 +214,7 @@ def test_a_later_update_does_not_replace_the_pages_own_time(tmp_path, own, updat
 
 STORY_WITH_TIME = f"<article>{HEAD}{TIME}</article>"
 # The page, its date in the feed, and words of the line that it gets.
+WEBSITE = meta("og:type", "website")
 LEFT_OUT = {
     "the feed lacks it": (page("", STORY_WITH_TIME), None, "undated (no feed dates it"),
     "it is only a WebPage": (page(script(STORY | {"@type": "WebPage"})), None, f"the page gives {DATE}"),
@@ -234,7 +235,18 @@ LEFT_OUT = {
     "the feed gives an edit": (page(dated(OLD)), DATE, f"feed.xml gives {DATE}, but the page gives {OLD}"),
     "only its time is fresh": (page("", STORY_WITH_TIME), OLD, f"the page gives {DATE}, but the feed"),
     "its time follows another": (page(shown(OLD), STORY_WITH_TIME), OLD, f"the page gives {DATE}, but"),
-    "a website": (page(meta("og:type", "website"), STORY_WITH_TIME), None, None),
+    "a website": (page(WEBSITE, STORY_WITH_TIME), None, "its og:type is website"),
+    **{
+        f"a website with {name}": (page(WEBSITE, f"<main><h1>Town</h1>{html}</main>"), None, words)
+        for name, html, words in [
+            ("a byline", f'<p>{shown(DATE)} <a href="/authors/ana/">Ana</a></p>', "og:type"),
+            ("an old time", shown(OLD), None),
+            ("a dated link", f'<div>{shown(DATE)} <a href="b.html">B</a></div>', None),
+            ("a card", f'<div><h2><a href="b.html">B</a></h2><p>{shown(DATE)}</p></div>', None),
+            ("a linked heading", f'<h2><a href="b.html">B</a></h2>\n<p>{shown(DATE)}</p>', None),
+            ("a time in a link", f'<a href="b.html">{shown(DATE)}</a>', None),
+        ]
+    },
     "all its dates are old": (page("", STORY_WITH_TIME.replace(DATE, "2026-06-13T09:00Z")), None, None),
 }
 
@@ -293,10 +305,15 @@ def test_the_time_at_which_jekyll_wrote_the_file_is_no_date(tmp_path, seconds, v
     assert build_site(tmp_path, {"b.html": page(dated())}).verdicts["a"] == verdict
 
 
-def test_the_time_at_which_jekyll_wrote_the_feed_is_no_date(tmp_path):
-    feed = atom("posts/b.html", f"<published>{DATE}</published>", f"<updated>{DATE}</updated>")
-    files = {"notes/a.html": page(dated() + JEKYLL), "posts/b.html": page(dated() + JEKYLL), "feed.xml": feed}
-    assert build_site(tmp_path, files).verdicts == {"a": "undated", "b": "listed"}
+@pytest.mark.parametrize(
+    ("in_page", "in_feed", "verdict"),
+    [(JEKYLL, "", "undated"), ("", "Jekyll", "undated"), ("", "Zola", "listed")],
+)
+def test_the_time_at_which_jekyll_wrote_the_feed_is_no_date(tmp_path, in_page, in_feed, verdict):
+    about = f"<updated>{DATE}</updated><generator>{in_feed}</generator>"
+    feed, html = atom("posts/b.html", f"<published>{DATE}</published>", about), page(dated() + in_page)
+    files = {"notes/a.html": html, "posts/b.html": html, "feed.xml": feed}
+    assert build_site(tmp_path, files).verdicts == {"a": verdict, "b": "listed"}
 
 
 LATER = "2026-06-15T11:30:00+02:00"

@@ -461,3 +461,25 @@ def test_a_junction_is_not_followed(tmp_path):
 def test_listing_a_folder_loads_no_xml_parser():
     code = "import sys, news_sitemap.built.folder; sys.exit('lxml' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("address", "cname", "warns"),
+    [
+        ("https://team.github.io/", "\ufeffNews.example\r\n", True),
+        ("https://team.github.io/paper/", "https://news.example/", True),
+        ("https://team.github.io/", "Team.GitHub.io", False),
+        ("https://team.github.io/", "\n", False),
+        ("https://www.news.example/", "news.example", False),
+    ],
+    ids=ascii,
+)
+def test_a_github_address_beside_a_custom_domain(tmp_path, address, cname, warns):
+    home = page(f'<link rel="canonical" href="{address}">')
+    built = with_no_flags(tmp_path, {"index.html": home, "a.html": page(dated()), "CNAME": cname})
+    assert built.locs == [address + "a.html"]
+    assert (f"{address}, but CNAME names news.example" in built.warnings, bool(built.warnings)) == (
+        warns,
+        warns,
+    )
+    assert with_no_flags(tmp_path, {}, "--strict", "--site-url", "https://news.example/").status == 0

@@ -403,3 +403,68 @@ def test_the_address_is_taken_only_where_it_is_plainly_stated(tmp_path, script, 
 def test_refresh_asks_for_the_sitemap_that_the_workflow_builds(tmp_path, script, files, filename):
     outcome, _ = tried(tmp_path, step(f"- run: {script} && ghp-import -p public"), files=files)
     assert refresh_arguments(tmp_path) == ["site.yml", "--sitemap", filename], outcome.log
+
+
+FROM_A_LIST = PUBLISHING.replace("pip install mkdocs", "pip install -r requirements.txt")
+OURS, EARLIER = f"{REQUIREMENT}@{'a' * 40}", f"{REQUIREMENT}@{'b' * 40}"
+
+
+def steps_about_us(folder, text, files, requirement=OURS):
+    log = tried(folder, text, "--requirement", requirement, files=SITE | files)[0].log
+    return [sentence for sentence, lines in edits(log) if requirement in lines]
+
+
+@pytest.mark.parametrize(
+    ("pin", "is_said"), [("urllib3==2.2.3", True), ("urllib3<2", True), ("urllib3>=1", False)]
+)
+def test_a_pin_may_be_in_the_way(tmp_path, pin, is_said):
+    [sentence] = steps_about_us(tmp_path, FROM_A_LIST, {"requirements.txt": f"mkdocs\n{pin}\n"})
+    assert ("update any pin" in sentence) == is_said
+
+
+@pytest.mark.parametrize(
+    ("line", "is_other"),
+    [
+        (EARLIER, True),
+        (f"{REQUIREMENT}.git@v0.4.0 ; python_version > '3'", True),
+        ("-e git+https://code.example/team/fork@bbbbbbb#egg=news_sitemap", True),
+        ("https://code.example/team/news-sitemap/archive/bbbbbbb.zip", True),
+        ("News_Sitemap[mkdocs] == 0.4.0", True),
+        ("news-sitemap>=0.3, <0.5", True),
+        (OURS, False),
+        (f"{REQUIREMENT}@aaaaaaaaa", False),
+        (f"{REQUIREMENT}@main", False),
+        (f"news-sitemap=={metadata('news-sitemap')['Version']}", False),
+        ("news-sitemap>=0.3,<9", False),
+        (f"news-sitemap  # was {EARLIER}", False),
+        ("./vendor/news-sitemap", False),
+    ],
+)
+def test_a_list_that_has_this_package(tmp_path, line, is_other):
+    steps = steps_about_us(tmp_path, FROM_A_LIST, {"requirements.txt": f"mkdocs\r\n{line}\r\n"})
+    assert [each.startswith("requirements.txt pins another release") for each in steps] == [True] * is_other
+
+
+@pytest.mark.parametrize(
+    ("install", "files", "named"),
+    [
+        (f'pip install mkdocs "{EARLIER}"', {}, "site.yml"),
+        (f'pip install zensical "{EARLIER}" && news-sitemap build', {"zensical.toml": ""}, "site.yml"),
+        ("poetry install", {"pyproject.toml": 'mkdocs = "*"\nnews-sitemap = "^0.4.0"'}, "pyproject.toml"),
+        (
+            "uv sync",
+            {"pyproject.toml": 'mkdocs = 1\nnews-sitemap = { git = "x", rev = "bbbbbbb" }'},
+            "pyproject.toml",
+        ),
+        ("pip install -r a.txt -r b.txt", {"a.txt": "mkdocs", "b.txt": EARLIER}, "b.txt"),
+    ],
+)
+def test_the_file_that_pins_an_earlier_release_is_named(tmp_path, install, files, named):
+    [sentence] = steps_about_us(tmp_path, PUBLISHING.replace("pip install mkdocs", install), files)
+    assert sentence.startswith(f"{named} pins another release")
+
+
+@pytest.mark.parametrize(("line", "count"), [("./vendor/ns", 0), ("-e vendor/ns/", 0), ("./vendor/nsx", 1)])
+def test_a_list_that_has_the_very_path(tmp_path, line, count):
+    files = {"requirements.txt": f"mkdocs\n{line}\n"}
+    assert len(steps_about_us(tmp_path, FROM_A_LIST, files, "./vendor/ns")) == count

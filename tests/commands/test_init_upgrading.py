@@ -17,7 +17,7 @@ PAGE = (
     '<meta property="article:published_time" content="2026-06-15T09:00:00Z"><h1>Ferry runs again</h1>'
 )
 FIRST, SOON, EXPIRED = "2026-06-15T12:00:00Z", "2026-06-15T13:23:00Z", "2026-06-17T09:23:00Z"
-every_release = pytest.mark.parametrize("release", ["0.2.0", "0.3.0"])
+every_release = pytest.mark.parametrize("release", ["0.2.0", "0.3.0", "0.4.0"])
 
 
 def written_by(release, folder):

@@ -193,6 +193,10 @@ def test_a_commit_that_is_marked_to_skip_workflows_stays_held_back(site, message
         ({"author": BOT}, DEPLOYS),
         ({"committer": BOT}, DEPLOYS),
         ({"author": ("counter[bot]", None)}, DEPLOYS),
+        ({"author": ("GitHub Action", None)}, DEPLOYS),
+        ({"committer": ("github actions", None)}, DEPLOYS),
+        ({"author": ("GitHub-Actions", None)}, DEPLOYS),
+        ({"author": ("GitHub Action Desk", None), "committer": ("GitHub", None)}, TELLS),
         ({"author": ("Robot Correspondent", None), "committer": ("Editor", {})}, TELLS),
     ],
 )

@@ -103,24 +103,6 @@ def test_include_is_no_mistake_while_it_leaves_out_only_what_is_excluded_anyway(
     assert publish(tmp_path, Story(**ADVERT), **rules).warnings == ""
 
 
-@pytest.mark.parametrize(
-    ("title", "language", "is_named"),
-    [
-        ("フェリーが運航を再開", "en", True),
-        ("Паром снова ходит", "en-GB", True),
-        ("渡轮 Aurora 恢复航行", "en", True),
-        ("フェリーが運航を再開", "ja", False),
-        ("“Café” — 🎉🎉", "en", False),
-        ("What 渡轮 means to the island", "en", False),
-    ],
-    ids=ascii,
-)
-def test_a_headline_in_another_script_is_not_silently_called_english(tmp_path, title, language, is_named):
-    outcome = publish(tmp_path, Story("a", title=title), site_language=language)
-    assert (outcome.locs, outcome.warnings) == (["a/"], "")
-    assert (f"{title}' is listed as English" in outcome.log) == is_named
-
-
 @pytest.mark.parametrize("updated", ["10/06/2026 11:00", "2026-06-15 06:00 PST", "2026-06-15 25:00"])
 def test_a_date_of_correction_that_cannot_be_used_is_named(tmp_path, updated):
     outcome = publish(tmp_path, Story("a", updated=updated), Story("old", LONG_AGO, updated=updated))

@@ -131,17 +131,19 @@ class Requirements(NamedTuple):
         return f"pip install {tool}\n{export} > {_EXPORTED}\npip install -r {_EXPORTED}"
 
 
-def find_requirements(folders: list[Path], package: str | None) -> Requirements | None:
-    """The nearest list that names the generator's package, or else the nearest requirements.txt.
-
-    `folders` starts at the site's folder, and goes up to the repository's root.
-    """
-    found = [
+def all_requirements(folders: list[Path]) -> list[Requirements]:
+    """`folders` starts at the site's folder, and goes up to the repository's root."""
+    return [
         Requirements(folder, file.relative_to(folder).as_posix(), read_text(file))
         for folder in folders
         for pattern in _PATTERNS
         for file in files_in(folder, pattern)
     ]
+
+
+def find_requirements(folders: list[Path], package: str) -> Requirements | None:
+    """The nearest list that names the generator's package, or else the nearest requirements.txt."""
+    found = all_requirements(folders)
     naming = [each for each in found if package and names_package(each.text, package)]
     usual = [each for each in found if each.name == "requirements.txt"]
     return next(iter(naming or usual), None)

@@ -22,7 +22,8 @@ class SiteFiles:
         self.root, self.config, self.command = root, config, command
         self.folder = config.parent if config else folder
         self.upwards = repository.upwards(self.folder, root)
-        self.requirements = repository.find_requirements(self.upwards, package_of(config) if config else None)
+        self.package = package_of(config) if config else ""
+        self.requirements = repository.find_requirements(self.upwards, self.package)
         self.generator = read_generator(self.folder, config, self.requirements, command)
         # The options for `news-sitemap build`, if the site needs that command and has some.
         file = self.folder / _OPTIONS_FILE

@@ -28,6 +28,8 @@ PER_PAGE = 100  # The most that GitHub allows.
 MAX_PAGES = 50  # A workflow's token may make 1,000 requests an hour.
 # A page of runs is over 1 MiB, and the first page of a comparison has the changes to 300 files.
 MAX_ANSWER_BYTES = 64 * 2**20
+# Many workflows commit under these plain names, which belong to no account.
+_BOTS_NAME = r"(?i).*\[bot\]|GitHub Actions?|github-actions"
 _VARIABLES = ("GITHUB_API_URL", "GITHUB_REPOSITORY", "GH_TOKEN")
 
 
@@ -199,7 +201,7 @@ def _read_commit(commit: dict[str, Any]) -> Commit:
     # GitHub gives no account for an email address that it does not know. Git's own name is then all there is.
     is_by_a_bot = any(
         (commit[role] or {}).get("type") == "Bot"
-        or (commit["commit"][role] or {}).get("name", "").endswith("[bot]")
+        or re.fullmatch(_BOTS_NAME, (commit["commit"][role] or {}).get("name", ""))
         for role in ("author", "committer")
     )
     return Commit(str(commit["sha"]), str(commit["commit"]["message"]), is_by_a_bot)
