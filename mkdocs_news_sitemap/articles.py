@@ -30,22 +30,16 @@ from . import static_i18n
 from .edition import Edition, is_listing
 
 
-def candidates(
-    editions: list[Edition], options: Options
-) -> tuple[list["MkDocsArticle"], list["MkDocsArticle"]]:
-    """The site's own pages, and the listings of its blog."""
-    sources, listings = [], []
+def candidates(editions: list[Edition], options: Options) -> list["MkDocsArticle"]:
+    sources = []
     for edition in editions:
         for file in edition.files:
-            if not file.is_documentation_page():
-                continue
-            if not is_listing(file.page):
+            # No editor wrote the listings that the blog makes, so no rule is meant for them.
+            if file.is_documentation_page() and not (file.generated_by and is_listing(file.page)):
                 sources.append(MkDocsArticle(file, edition, options))
-            elif not file.generated_by:  # No editor wrote the others, so no rule is meant for them.
-                listings.append(MkDocsArticle(file, edition, options))
     if len(editions) > 1:
         link_translations(sources, editions[0].site.language)
-    return sources, listings
+    return sources
 
 
 class MkDocsArticle(MarkdownSource):
@@ -54,7 +48,7 @@ class MkDocsArticle(MarkdownSource):
         super().__init__(file.src_uri, edition.site, options, is_post=is_post, has_blog=bool(edition.blogs))
         self.file, self._edition = file, edition
         self._page: Any = file.page
-        self.blog = blog_of(self.source, edition.blogs)
+        self.blog, self.is_listing = blog_of(self.source, edition.blogs), is_listing(file.page)
         self.draft = self._why_unpublished()
         self.language = static_i18n.language_of(file, in_main_site=edition.is_main)
         if static_i18n.is_fallback_copy(file):

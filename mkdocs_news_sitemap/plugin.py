@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -77,8 +76,7 @@ class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
         public_url = (_configured_url(config) or site_root(config.site_url)) if self._serving else None
         site = replace(editions[0].site, public_url=public_url)
         with _as_plugin_error():
-            sources, listings = candidates(editions, self._options)
-            report = run_on_sources(sources, listings, site, self._options, IfNoUrl("warning"))
+            report = run_on_sources(candidates(editions, self._options), site, self._options, IfNoUrl())
         for note in report.notes:
             log.info("%s", _line(note))
         for warning in report.warnings:
@@ -88,7 +86,7 @@ class NewsSitemapPlugin(BasePlugin):  # type: ignore[type-arg]
 def _rebuild_needed_pages(edition: Edition, options: Options) -> None:
     """`--dirty` skips a page that is newer than its source, so this gives each needed page an old time."""
     window = options.window(read_clock())
-    for source in chain(*candidates([edition], options)):
+    for source in candidates([edition], options):
         page = Path(source.file.abs_dest_path)
         is_recent = source.is_dated and not window.is_past(source.days)
         with suppress(OSError):  # A page that does not exist yet is built anyway.

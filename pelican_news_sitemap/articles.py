@@ -34,7 +34,9 @@ def candidates(editions: list[Edition], options: Options) -> tuple[list[Candidat
             articles.append(article := PelicanArticle(content, edition, options))
             article.draft = _why_unpublished(content, edition)
             article.is_scheduled = article.draft is _SCHEDULED
-        pages += (PelicanPage(content, edition, options) for content in edition.pages())
+        for content in edition.pages():
+            pages.append(page := PelicanPage(content, edition, options))
+            page.draft = LeftOut(Verdict.DRAFT, "Status: draft") if content.status == "draft" else None
     for article in articles if home_of else ():
         if home_of[article.content.source_path] is not article.edition:
             article.copy_in = article.edition.language
@@ -216,11 +218,6 @@ class PelicanPage(PelicanArticle):
     """A page is never listed, and no rule of `keep_out` matches it. It can still ask for `noindex`."""
 
     paths = ()
-
-    def __init__(self, content: Any, edition: Edition, options: Options) -> None:
-        super().__init__(content, edition, options)
-        if content.status == "draft":
-            self.draft = LeftOut(Verdict.DRAFT, "Status: draft")
 
     @cached_property
     def filing(self) -> Filing:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from copy import copy
 from datetime import date
 from functools import cached_property, lru_cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -74,15 +75,8 @@ class Edition:
         return [content for name in lists for content in getattr(self.generator, name)]
 
     def pages(self) -> list[Any]:
-        lists = (
-            "pages",
-            "hidden_pages",
-            "draft_pages",
-            "translations",
-            "hidden_translations",
-            "draft_translations",
-        )
-        return [content for name in lists for content in getattr(self._pages_generator, name)]
+        lists = product(("", "hidden_", "draft_"), ("pages", "translations"))
+        return [page for status, kind in lists for page in getattr(self._pages_generator, status + kind)]
 
     def skipped(self) -> list[str]:
         """The sources of the articles that Pelican could not read."""

@@ -135,15 +135,13 @@ def _feeds_of_no_use(site: BuiltSite) -> Iterator[str]:
 def _unstated(site: BuiltSite, newest: DatedPage) -> Iterator[str]:
     """The core asks for these only of a fresh story, and a quiet week must not hide that they are missing."""
 
-    def dated_pages() -> Iterator[DatedPage]:
+    def usual() -> Iterator[DatedPage]:
         return chain([newest], site.dated_pages(site.sample()))
 
-    def has_name(page: DatedPage) -> bool:
-        return bool(site.options.name_in(site.language(page).text, site.names.of_page(page.facts.name).text))
-
-    if not any(is_language(site.language(page).text) for page in dated_pages()):
+    names = ((site.language(page).text, site.names.of_page(page.facts.name).text) for page in usual())
+    if not any(is_language(site.language(page).text) for page in usual()):
         yield "the site states no language that can be used; set --language"
-    if not any(map(has_name, dated_pages())):
+    if not any(site.options.name_in(language, name) for language, name in names):
         yield "the site states no name for Google News; set --publication-name"
 
 

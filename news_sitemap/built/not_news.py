@@ -51,14 +51,8 @@ class NotNews:
             return f"its address is that of {what}"
         if not isinstance(page.published, date):
             return ""  # The core reports the date that cannot be read.
-        if self._site.entries(page.path):  # The feeds of Hugo and of MkDocs list every page.
-            return self._standing_page(page) or self._left_out_of_sitemap(page.path, page.published)
-        return (
-            self._left_out_of_feed(page.path, page.published)
-            or self._marked_as_a_page(page)
-            or self._left_out_of_sitemap(page.path, page.published)
-            or self._standing_page(page)
-        )
+        # The feeds of Hugo and of MkDocs list every page, so a feed does not show that a page is a story.
+        return self.why_hidden(page) or self._marked_as_a_page(page) or self._standing_page(page)
 
     def why_hidden(self, page: DatedPage) -> str:
         """The sign, if there is one, that the site itself means to hide the page."""
@@ -143,7 +137,7 @@ class NotNews:
         return bool(page.facts.section) or any(file.section and not file.is_of_a_language for file in feeds)
 
     def _marked_as_a_page(self, page: DatedPage) -> str:
-        for mark in page.facts.page_marks:
+        for mark in () if self._site.entries(page.path) else page.facts.page_marks:
             if any(mark not in each.facts.page_marks for each in self._sample):
                 return f"{mark}, unlike that of the site's stories"
         return ""

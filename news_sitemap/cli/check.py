@@ -1,6 +1,5 @@
 """`news-sitemap check`."""
 
-import math
 import sys
 from functools import partial
 from pathlib import Path
@@ -10,13 +9,7 @@ import click
 
 from ..adapter.running import read_clock
 from ..values.text import did_you_mean, quoted
-from .terminal import progress, say, site_url_option, warn
-
-
-def _seconds(ctx: click.Context, parameter: click.Parameter, value: float) -> float:
-    if math.isnan(value):  # Click's range lets this through.
-        raise click.BadParameter("nan is not a number of seconds")
-    return value
+from .terminal import check_number, progress, say, site_url_option, warn
 
 
 def _rule_names(ctx: click.Context, parameter: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -53,7 +46,7 @@ def _rule_names(ctx: click.Context, parameter: click.Parameter, names: tuple[str
     type=click.FloatRange(0, 86_400),
     metavar="SECONDS",
     default=0,
-    callback=_seconds,
+    callback=check_number,
     help="With --same-as, keep asking for this long.",
 )
 @click.option(
@@ -65,7 +58,7 @@ def _rule_names(ctx: click.Context, parameter: click.Parameter, names: tuple[str
     metavar="SECONDS",
     default=10,
     show_default=True,
-    callback=_seconds,
+    callback=check_number,
     help="How long to wait for each answer from a server.",
 )
 def check(now: str | None, strict: bool, form: str, **given: Any) -> None:

@@ -1,6 +1,5 @@
 """The commands that a schedule runs: `news-sitemap refresh` on GitHub, and `up-to-date` anywhere."""
 
-import math
 import os
 import posixpath
 import sys
@@ -12,13 +11,7 @@ from ..adapter.running import read_clock
 from ..values.errors import NewsSitemapError
 from ..values.protocol import DEFAULT_FILENAME
 from ..values.urls import file_url
-from .terminal import check_url, say, site_url_option
-
-
-def _check_hours(ctx: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
-    if value is not None and not 0 < value < math.inf:
-        raise click.BadParameter("it must be a number of hours above 0")
-    return value
+from .terminal import check_number, check_url, say, site_url_option
 
 
 def _check_paths(ctx: click.Context, parameter: click.Parameter, paths: tuple[str, ...]) -> list[str]:
@@ -45,8 +38,8 @@ def _check_paths(ctx: click.Context, parameter: click.Parameter, paths: tuple[st
 @click.option(
     "--every",
     metavar="HOURS",
-    type=float,
-    callback=_check_hours,
+    type=click.FloatRange(0, min_open=True),
+    callback=check_number,
     help="Also deploy this often, for stories that come from a data source or a bot.",
 )
 def refresh(

@@ -1,5 +1,6 @@
-"""What the commands share: their output, and the checks of an address."""
+"""What the commands share: their output, and the checks of their values."""
 
+import math
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -41,6 +42,12 @@ def _check_site_url(ctx: click.Context, parameter: click.Parameter, value: str |
 
 
 site_url_option = partial(click.option, "--site-url", metavar="URL", callback=_check_site_url)
+
+
+def check_number(ctx: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not math.isfinite(value):  # Click's range lets `nan` through.
+        raise click.BadParameter(f"{value} is not a number")
+    return value
 
 
 def check_url(ctx: click.Context, parameter: click.Parameter, value: str) -> str:

@@ -46,6 +46,7 @@ class MarkdownSource(FrontMatterCandidate):
     """A subclass reads the source's front matter, and finds what the generator made of it."""
 
     is_dated = False
+    is_listing = False  # It is one of the blog's own pages, such as its index.
     language: str | None = None  # The one that its name or its folder states, under the `i18n` plugin.
     blog: Blog | None = None  # The one that has it among its posts.
     _has_news_rule = False
@@ -65,10 +66,6 @@ class MarkdownSource(FrontMatterCandidate):
     @abstractmethod
     def post_authors(self) -> Iterable[Mapping[str, Any]]:
         """A post's authors, as `.authors.yml` describes them."""
-
-    @property
-    def is_home_page(self) -> bool:
-        return self.paths[-1] in _HOME_PAGES
 
     @property
     def holding(self) -> Holding:
@@ -222,17 +219,12 @@ def describe_site(
     )
 
 
-def run_on_sources(
-    sources: Sequence[MarkdownSource],
-    listings: Sequence[MarkdownSource],
-    site: Site,
-    options: Options,
-    if_no_url: IfNoUrl,
-) -> Report:
-    """`listings` are the blog's own pages. Like the home page, they are never news."""
-    home_pages = [each for each in sources if each.is_home_page]
-    articles = [each for each in sources if each not in home_pages]
-    report = run(articles, site, options, other_pages=[*home_pages, *listings], if_no_url=if_no_url)
+def run_on_sources(sources: Sequence[MarkdownSource], site: Site, options: Options, how: IfNoUrl) -> Report:
+    articles: list[MarkdownSource] = []
+    others: list[MarkdownSource] = []  # The home page and the blog's listings are never news.
+    for source in sources:
+        (others if source.is_listing or source.paths[-1] in _HOME_PAGES else articles).append(source)
+    report = run(articles, site, options, other_pages=others, if_no_url=how)
     # This is no warning, because a new site may have no story yet.
     if options.enabled and not any(each.is_dated for each in articles):
         fix = "if your stories use another key, name it with the option date_key"

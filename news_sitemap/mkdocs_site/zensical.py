@@ -83,10 +83,7 @@ def options_of(config: Config, overrides: Mapping[str, Any]) -> Options:
 def write_from_sources(config: Config, folder: Path, site_url: str | None, options: Options) -> Report:
     """Raises `NewsSitemapError` if the site's settings cannot be used."""
     site = ZensicalSite(config, folder, site_url or config.site_url, options)
-    indexes = {blog.index for blog in site.blogs}
-    sources = [each for each in site.sources if each.paths[-1] not in indexes]
-    listings = [each for each in site.sources if each.paths[-1] in indexes]
-    notes, warnings = run_on_sources(sources, listings, site.site, options, _IF_NO_URL)
+    notes, warnings = run_on_sources(site.sources, site.site, options, _IF_NO_URL)
     if site.notebooks and options.enabled:
         notebooks = some_of(site.notebooks, _MAX_NAMED)
         notes.insert(0, f"notebooks are not read, so these posts are never listed or kept out: {notebooks}")
@@ -144,7 +141,7 @@ class ZensicalSite:
             link_translations(self.sources, self.languages.main)
 
     def _read_folder(self, prefix: str, inherited: _Inherited) -> None:
-        folder = self.config.docs_dir / prefix
+        folder, by_plugin = self.config.docs_dir / prefix, self.exclusions.by_plugin
         try:
             os.stat(f"{folder}/.")  # A folder may let its names be listed, and none of its files be opened.
             entries = [each for each in os.scandir(folder) if not self.exclusions.hides(prefix + each.name)]
@@ -166,11 +163,8 @@ class ZensicalSite:
                 self._read_folder(source + "/", inherited)
             elif name.endswith(_MARKDOWN):
                 self.sources.append(ZensicalSource(source, files[name], inherited, self))
-            elif name.endswith(".ipynb") and self._is_post(source):
+            elif name.endswith(".ipynb") and blog_of(source, self.blogs) and not by_plugin(source):
                 self.notebooks.append(source)
-
-    def _is_post(self, source: str) -> bool:
-        return bool(blog_of(source, self.blogs)) and not self.exclusions.by_plugin(source)
 
     def page_for(self, source: str) -> str:
         folder, slash, name = source.rpartition("/")
@@ -244,6 +238,7 @@ class ZensicalSource(MarkdownSource):
         own, self._problem, body = self._read()  # The text is not kept, because an archive has much of it.
         self._applied, self._dropped = [*inherited.applied, own], inherited.dropped
         self._heading = opening_heading(body)
+        self.is_listing = any(blog.index == self.paths[-1] for blog in site.blogs)
         self.glance_at(self.front_matter)
         self.draft = site.exclusions.reason(source)
         if self.blog and not self.draft:

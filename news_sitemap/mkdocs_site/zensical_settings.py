@@ -3,7 +3,6 @@
 import fnmatch
 import posixpath
 import re
-from typing import NamedTuple
 
 from ..model.article import LeftOut, Verdict
 from ..model.filters import Filter, Rules
@@ -68,11 +67,6 @@ def _plain_globs(glob: str) -> list[str]:
     return plain
 
 
-class Localized(NamedTuple):
-    language: str | None  # None if the path names no language.
-    path: str  # The source's path without its language.
-
-
 class Languages:
     """The settings of the `i18n` plugin. Zensical does not run it, but they still say what a source is."""
 
@@ -84,12 +78,12 @@ class Languages:
         self.site_names = {locale: each.get("site_name") for locale, each in by_locale.items()}
         self.main = next((locale for locale, each in by_locale.items() if each.get("default")), None)
 
-    def of(self, source: str) -> Localized:
-        """Reads a path such as `bridge.es.md`, or `es/bridge.md` if each language has a folder."""
+    def of(self, source: str) -> tuple[str | None, str]:
+        """The language in a path such as `bridge.es.md` or `es/bridge.md`, and that path without it."""
         if self._are_folders:
             language, _, path = source.partition("/")
         else:
             name, extension = posixpath.splitext(source)
             stem, _, language = name.rpartition(".")
             path = stem + extension if stem else ""
-        return Localized(language, path) if path and language in self.site_names else Localized(None, source)
+        return (language, path) if path and language in self.site_names else (None, source)

@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ..pages.document import Page
+from ..values.urls import path_of, site_root
 
 
 class Verdict(StrEnum):
@@ -130,6 +131,11 @@ class Site:
     earlier_robots_txt: bytes = b""
     nothing_scheduled: bool = False
     setting_names: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def is_at_root(self) -> bool:
+        """Google reads robots.txt, and takes a site's name, only at the root of a host."""
+        return (root := site_root(self.url)) is not None and path_of(root) == "/"
 
     def setting_name(self, key: str) -> str:
         of_the_site = {"url": "the site's URL", "site_language": "the site's language"}

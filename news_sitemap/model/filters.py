@@ -37,6 +37,10 @@ class FilterRule(NamedTuple):
     def __str__(self) -> str:
         return f"{self.kind}: {self.text}"
 
+    @property
+    def in_words(self) -> str:
+        return f"{RULES[self.kind]} {quoted(self.text)}"
+
 
 def checked_rules(value: object) -> Rules | None:
     """Returns None if there is no rule, so that an `include` left blank does not empty the sitemap."""
@@ -74,7 +78,7 @@ def filter_of(option: object) -> "Filter | None":
 class Filter:
     def __init__(self, rules: Rules) -> None:
         """Raises `BadValue` for a path that is no pattern."""
-        self.paths = (*rules.paths, *rules.built_paths)
+        self.paths = [FilterRule("paths", text) for text in (*rules.paths, *rules.built_paths)]
         self.terms = [FilterRule("categories", text) for text in rules.categories]
         self.terms += [FilterRule("tags", text) for text in rules.tags]
         self._rules = rules
@@ -165,13 +169,12 @@ def _spelling(term: str) -> str:
 def just_misses(rule: FilterRule, kind: str, term: str) -> str:
     """The term or its parent, if that is one slip from the rule, or matches it but is of the other kind."""
     for level in _with_parents(term):
-        if is_one_slip_from(rule.text, level) or (kind != rule.kind and _first_to_match((rule.text,), level)):
+        if _is_one_slip(rule.text, level) or (kind != rule.kind and _first_to_match((rule.text,), level)):
             return level
     return ""
 
 
-@lru_cache(maxsize=4096)
-def is_one_slip_from(text: str, term: str) -> bool:
+def _is_one_slip(text: str, term: str) -> bool:
     """Whether a rule's text is the term with one letter added, dropped, changed or swapped."""
     if sum(map(str.isalpha, normalize("NFC", text))) < _MIN_LETTERS_FOR_A_SLIP:
         return False

@@ -14,7 +14,7 @@ from ..model.article import Verdict
 from ..model.plan import Explanation, Loudness, Plan
 from ..values.dates import LAST_SHOWN
 from ..values.text import printable
-from ..values.urls import file_url, host_of, is_loopback, path_of
+from ..values.urls import file_url, host_of, is_loopback
 
 MAX_LEFT_OUT_LINES = 10
 MAX_ROWS = 30  # In each table of a job's summary.
@@ -69,7 +69,7 @@ def summary(plan: Plan, kept_out: int) -> str:
         clauses.append("some times have no offset, so only their dates were used (set timezone)")
     url = file_url(plan.site.url, plan.options.filename)
     # On a subpath, crawlers do not read robots.txt, so nothing tells Google of the sitemap.
-    is_announced = path_of(plan.site.url) == "/" or is_loopback(host_of(url))
+    is_announced = plan.site.is_at_root or is_loopback(host_of(url))
     clauses.append(url if is_announced else f"submit {url} in Search Console, once")
     return "; ".join(clauses)
 

@@ -38,8 +38,7 @@ class RobotsChange(NamedTuple):
 
 def robots_change(plan: Plan, folder: Path, existing: Existing) -> RobotsChange:
     options, root, path = plan.options, site_root(plan.site.url), folder / "robots.txt"
-    # Crawlers read robots.txt only at the root of a host.
-    wanted = root and options.enabled and options.robots_txt and path_of(root) == "/"
+    wanted = options.enabled and options.robots_txt and plan.site.is_at_root
     url = file_url(root, options.filename) if root and wanted else None
     try:
         before = read_robots_txt(folder)

@@ -22,17 +22,7 @@ from ..values.errors import BadValue, NewsSitemapError
 from ..values.headlines import headline, publication_name
 from ..values.languages import CHINESE, chinese_code, is_bare_chinese, is_language, language_code
 from ..values.protocol import MAX_URL_LENGTH
-from ..values.urls import (
-    absolute_url,
-    decode_path,
-    host_of,
-    is_loopback,
-    origin_of,
-    path_below,
-    path_of,
-    same_page,
-    url_in_site,
-)
+from ..values.urls import absolute_url, as_served, host_of, is_loopback, path_below, same_page, url_in_site
 from .held_back import KeepOut, page_of, why_unwanted
 from .images import LeadImages
 
@@ -56,8 +46,7 @@ class Context:
             self.language, self.language_problem = None, str(error)
         self.include, self.exclude = filter_of(options.include), filter_of(options.exclude)
         self.keep_out = KeepOut(options, window)
-        # robots.txt and the name of a site count only at the root of a host.
-        self.root_folder = Path(site.folder) if site.folder and path_of(site.url) == "/" else None
+        self.root_folder = Path(site.folder) if site.folder and site.is_at_root else None
         self.robots_txt = RobotsTxt()
         if self.root_folder:
             with suppress(BadValue):  # `write` reports a robots.txt that cannot be read.
@@ -73,13 +62,6 @@ class Age(NamedTuple):
     @property
     def has_expired(self) -> bool:
         return bool(self.outside_window and self.outside_window.verdict is Verdict.EXPIRED)
-
-
-class Eligible(NamedTuple):
-    """An article whose page Google may index."""
-
-    loc: str
-    page: Page  # It is empty if the article names none.
 
 
 class Accepted(NamedTuple):
@@ -127,10 +109,10 @@ def _unclear_age(error: BadDate, zone: tzinfo | None, context: Context) -> Age:
     return Age(bad_date=LeftOut(Verdict.BAD_DATE, detail, warns=could_be_news))
 
 
-def _eligibility(
-    candidate: Candidate, article: Article, context: Context, file: PageFile | None = None
-) -> Eligible | LeftOut:
-    """Tests all but the article's age and its values. `file` is its page, if the caller has opened that."""
+def plain_entry(
+    candidate: Candidate, article: Article, age: Age, context: Context, file: PageFile | None = None
+) -> Accepted | LeftOut:
+    """The article's URL with no news tags, whatever its age. `file` is from `open_page`."""
     reasons = [*article.left_out, *_editors_reasons(candidate, article, context)]
     if reasons and _ORDER[_earliest(reasons).verdict] <= _ORDER[Verdict.PROTECTED]:
         return _earliest(reasons)  # Nothing in the page could come before this, so the page is not read.
@@ -146,12 +128,14 @@ def _eligibility(
         page, was_built = None, os.path.isfile(article.file)
         detail = str(error) if was_built else f"the build wrote no page for it at {url}"
         reasons.append(LeftOut(Verdict.NO_PAGE, detail, warns=was_built))
-    loc = _spelling(url, page, context) if page else url
+    loc = as_served(url, [_in_preview(each, context) for each in page.canonicals], page.file) if page else url
     by_author = list(_authors_reasons(article, loc, context))
     in_page = list(_page_reasons(page, url, context)) if page else []
-    if not (reasons := [*reasons, *_address_reasons(article, loc, context), *by_author, *in_page]):
-        return Eligible(loc, page or Page())
-    reason = _earliest(reasons)
+    reasons += [*_address_reasons(article, loc, context), *by_author, *in_page]
+    if age.published and not reasons:
+        entry = Entry(loc, age.published, _lastmod(article, age.published, context), None)
+        return Accepted(article, entry, page or Page())
+    reason = _earliest([*reasons, age.bad_date] if age.bad_date and not age.published else reasons)
     # Google reads only the page, so `noindex` or a canonical URL in front matter does nothing by itself.
     needs_the_theme = reason.verdict is Verdict.NOINDEX or reason in by_author
     if page and needs_the_theme and reason.verdict not in (each.verdict for each in in_page):
@@ -176,23 +160,16 @@ def open_page(article: Article, context: Context) -> PageFile | None:
 def news_entry(
     candidate: Candidate, article: Article, age: Age, context: Context, file: PageFile | None = None
 ) -> Accepted | LeftOut:
-    """The entry that the article would have if it were fresh. `file` is from `open_page`.
-
-    A fault of the whole site, such as having no name, raises `NewsSitemapError`.
-    """
-    eligible = _eligibility(candidate, article, context, file)
-    if not age.published:
-        return _earliest([each for each in (eligible, age.bad_date) if isinstance(each, LeftOut)])
-    if isinstance(eligible, LeftOut):
-        return eligible
-    if isinstance(news := _news(candidate, article, eligible.page, context), LeftOut):
+    """The entry that it would have if it were fresh. A fault of the whole site raises `NewsSitemapError`."""
+    if isinstance(plain := plain_entry(candidate, article, age, context, file), LeftOut):
+        return plain
+    if isinstance(news := _news(candidate, article, plain.page, context), LeftOut):
         return news
     if not news.name:
         raise _unstated(candidate, "name for Google News", "publication_name", context)
     if context.options.images:
         news = news._replace(image=context.lead_images.of(article, file))
-    lastmod = _lastmod(article, age.published, context)
-    return Accepted(article, Entry(eligible.loc, age.published, lastmod, news), eligible.page)
+    return plain._replace(entry=plain.entry._replace(news=news))
 
 
 def _news(candidate: Candidate, article: Article, page: Page, context: Context) -> News | LeftOut:
@@ -215,23 +192,15 @@ def _news(candidate: Candidate, article: Article, page: Page, context: Context) 
     return News(name, code, title, None)
 
 
-def plain_entry(candidate: Candidate, article: Article, age: Age, context: Context) -> Accepted | None:
-    """The article's URL with no news tags, if nothing but its age keeps it out."""
-    if not age.published or isinstance(eligible := _eligibility(candidate, article, context), LeftOut):
-        return None
-    lastmod = _lastmod(article, age.published, context)
-    return Accepted(article, Entry(eligible.loc, age.published, lastmod, None), eligible.page)
-
-
 def verdict_alone(candidate: Candidate, article: Article, context: Context) -> Verdict:
     """The verdict that it gets if no other article has its URL, whatever the publication is called.
 
     Unlike a build's, this is `expired` only if nothing else keeps the article out.
     """
     age = age_of(article, context)
-    if isinstance(eligible := _eligibility(candidate, article, context), LeftOut):
-        return eligible.verdict
-    reason = age.outside_window or age.bad_date or _news(candidate, article, eligible.page, context)
+    if isinstance(plain := plain_entry(candidate, article, age, context), LeftOut):
+        return plain.verdict
+    reason = age.outside_window or _news(candidate, article, plain.page, context)
     return reason.verdict if isinstance(reason, LeftOut) else Verdict.LISTED
 
 
@@ -292,20 +261,6 @@ def _editors_reasons(candidate: Candidate, article: Article, context: Context) -
 def _earliest(reasons: list[LeftOut]) -> LeftOut:
     """The reason that decides the verdict."""
     return min(reasons, key=lambda reason: _ORDER[reason.verdict])
-
-
-def _spelling(url: str, page: Page, context: Context) -> str:
-    """The page's own spelling of its path, such as `/a` for `/a.html`. A server may redirect the other."""
-    for canonical in page.canonicals:
-        if same_page(_in_preview(canonical, context), url):
-            return origin_of(url) + canonical.removeprefix(origin_of(canonical))
-    address, mark, query = url.partition("?")
-    if page.file.endswith(("index.html", "index.htm")) and not address.endswith("/"):
-        last_step = decode_path(address.rpartition("/")[2])
-        # Servers redirect `/ferry` to `/ferry/` if the page is `ferry/index.html`.
-        if Path(page.file).parts[-2:] in ((last_step, "index.html"), (last_step, "index.htm")):
-            return f"{address}/{mark}{query}"
-    return url
 
 
 def _authors_reasons(article: Article, loc: str, context: Context) -> Iterator[LeftOut]:

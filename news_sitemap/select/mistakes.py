@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..model.article import Article, Verdict
 from ..model.candidate import Candidate
-from ..model.filters import RULES, Filter, FilterRule, Rules, is_one_slip_from, just_misses, terms_of
+from ..model.filters import Filter, FilterRule, Rules, just_misses, terms_of
 from ..model.plan import Entry
 from ..pages.robots_meta import says_index, says_noindex, unknown_rule
 from ..values.dates import BadDate
@@ -21,7 +21,12 @@ from .markup import unknown_type
 from .verdicts import Case
 
 _SAMPLED = 5  # So many stories are enough to show that a site has not set its language.
-_OTHER_KIND = {"tags": "categories", "categories": "tags"}
+
+
+class _Miss(NamedTuple):
+    story: Candidate
+    meant: FilterRule  # The rule that would match it.
+    term: str = ""  # Its tag or category, of which that rule may name a parent.
 
 
 def unused_values(article: Article, context: Context) -> Iterator[str]:
@@ -75,18 +80,14 @@ def about_the_rules(candidates: Sequence[Candidate], cases: list[Case], context:
     listed = [case.candidate for case in cases if case.verdict is Verdict.LISTED]
     if context.include:
         yield from _include_matches_nothing(context.include, candidates, cases, context)
-    if context.exclude:
+    folder = context.site.content_folder
+    if exclude := context.exclude:
         not_opted_in = [each for each in listed if not each.filing.opts_in]
-        rules = [*_path_rules(context.exclude), *context.exclude.terms]
-        yield from _near_misses("exclude", rules, not_opted_in, candidates, context)
+        yield from _unused_rules("exclude", exclude.paths + exclude.terms, not_opted_in, candidates, folder)
     if keep_out := context.keep_out.filter:
         not_opted_in = [each for each in listed if not says_index(context.keep_out.rules_of(each))]
-        yield from _near_misses("keep_out", _path_rules(keep_out), not_opted_in, candidates, context)
+        yield from _unused_rules("keep_out", keep_out.paths, not_opted_in, candidates, folder)
         yield from _slips(keep_out.terms, not_opted_in, candidates, context.keep_out)
-
-
-def _path_rules(rules: Filter) -> list[FilterRule]:
-    return [FilterRule("paths", text) for text in rules.paths]
 
 
 def _slips(
@@ -98,32 +99,28 @@ def _slips(
     for word, rule in {folded(rule.text): rule for rule in rules}.items():
         misses = list(_misses(rule, listed))
         if any(_matches_any(_one_rule(each), candidates) for each in rules if folded(each.text) == word):
-            meant = {folded(miss.cause) for miss in _misses(rule, indexed)}
-            misses = [miss for miss in misses if folded(miss.cause) not in meant]
+            meant = {folded(str(miss.meant)) for miss in _misses(rule, indexed)}
+            misses = [miss for miss in misses if folded(str(miss.meant)) not in meant]
             fix, if_meant = "too, or correct the story", "give one such story `googlebot-news: index`"
         else:
             published = (each for each in candidates if each.days and not each.draft and not each.copy_in)
             older = (miss for miss in _misses(rule, published) if miss.story not in indexed)
             misses = misses or list(islice((miss for miss in older if not keep_out.why(miss.story)), 1))
             fix, if_meant = "instead", "remove the rule until a story matches it"
-        for story, has, cause in misses:
+        for story, better, term in misses:
             yield (
-                f"{story.source} is not kept out of Google News, but {has} just misses keep_out.{rule}; "
-                f"to keep it out, give keep_out {cause} {fix}; if the difference is meant, {if_meant}"
+                f"{story.source}: its {FilterRule(better.kind, term).in_words} just misses keep_out.{rule}, "
+                f"so it is not kept out of Google News; give keep_out the {better.in_words} {fix}; "
+                f"if the difference is meant, {if_meant}"
             )
 
 
-class _Miss(NamedTuple):
-    story: Candidate
-    has: str  # Such as "its tag 'Sponsord/Acme'".
-    cause: str  # The part of that which misses, such as "the tag 'Sponsord'".
-
-
 def _misses(rule: FilterRule, stories: Iterable[Candidate]) -> Iterator[_Miss]:
-    for story, kind in product(stories, _OTHER_KIND):
+    """Each tag or category of these stories that just misses a rule for tags or categories."""
+    for story, kind in product(stories, ("tags", "categories")):
         for term in dict.fromkeys(terms_of(story, kind)):
             if level := just_misses(rule, kind, term):
-                yield _Miss(story, f"its {RULES[kind]} {quoted(term)}", f"the {RULES[kind]} {quoted(level)}")
+                yield _Miss(story, FilterRule(kind, level), term)
 
 
 def _include_matches_nothing(
@@ -132,60 +129,37 @@ def _include_matches_nothing(
     filtered = (case.candidate for case in cases if case.is_fresh and case.verdict is Verdict.FILTERED)
     missed = next((each for each in filtered if not (context.exclude and context.exclude.match(each))), None)
     if missed and include.paths and not _matches_any(include, candidates):
-        paths = ", ".join(map(quoted, include.paths))
+        paths = ", ".join(quoted(rule.text) for rule in include.paths)
         yield (
             f"include matches no source of the site, so it leaves out {missed.source} and every other story; "
             f"correct its paths, {paths}, to match paths like that one"
         )
 
 
-def _near_misses(
-    option: str,
-    rules: list[FilterRule],
-    listed: list[Candidate],
-    candidates: Sequence[Candidate],
-    context: Context,
+def _unused_rules(
+    option: str, rules: Iterable[FilterRule], listed: list[Candidate], site: Sequence[Candidate], folder: str
 ) -> Iterator[str]:
     """A rule that matches nothing may be meant for later, so it is a mistake only if it just misses."""
     for rule in rules:
-        found = next(_nearly_matched(rule, listed, context.site.content_folder), None)
-        if found and not _matches_any(_one_rule(rule), candidates):
-            article, meant = found
+        whole_terms = (miss for miss in _misses(rule, listed) if miss.term == miss.meant.text)
+        miss = next(_missed_paths(rule.text, listed, folder) if rule.kind == "paths" else whole_terms, None)
+        if miss and not _matches_any(_one_rule(rule), site):
             yield (
-                f"{article.source} is listed, because {option}.{rule} matches no article; "
-                f"to leave it out, give {option} the {RULES[meant.kind]} {quoted(meant.text)} instead"
+                f"{miss.story.source} is listed, because {option}.{rule} matches no article; "
+                f"to leave it out, give {option} the {miss.meant.in_words} instead"
             )
 
 
-def _nearly_matched(
-    rule: FilterRule, listed: list[Candidate], content_folder: str
-) -> Iterator[tuple[Candidate, FilterRule]]:
-    """Each listed article that the rule just misses, with the rule that its author probably meant."""
-    if meant := _in_another_place(rule, content_folder):
-        yield from ((article, meant) for article in filter(_one_rule(meant).match, listed))
-    for article in listed:
-        yield from ((article, meant) for meant in _in_another_spelling(rule, article))
-
-
-def _in_another_spelling(rule: FilterRule, article: Candidate) -> Iterator[FilterRule]:
-    """Its tags or categories that are one slip from the rule, or its path in another letter case."""
-    if rule.kind in _OTHER_KIND:
-        for kind in (rule.kind, _OTHER_KIND[rule.kind]):
-            slips = (term for term in terms_of(article, kind) if is_one_slip_from(rule.text, term))
-            yield from (FilterRule(kind, term) for term in slips)
-    elif (name := rule.text.strip("./*")) and (found := re.search(re.escape(name), article.source, re.I)):
-        meant = FilterRule("paths", rule.text.replace(name, found[0]))
-        if _one_rule(meant).match(article):
-            yield meant
-
-
-def _in_another_place(rule: FilterRule, content_folder: str) -> FilterRule | None:
-    """A tag as a category, a category as a tag, or a path without the content folder."""
-    if rule.kind in _OTHER_KIND:
-        return FilterRule(_OTHER_KIND[rule.kind], rule.text)
+def _missed_paths(pattern: str, stories: list[Candidate], content_folder: str) -> Iterator[_Miss]:
+    """The stories that a pattern would match without the content folder, or in another letter case."""
     # The content folder may itself be in a folder, as in `site/content/partners/`.
-    below = content_folder and re.fullmatch(rf"(?!!)(?:.*?/)??{re.escape(content_folder)}/(.+)", rule.text)
-    return FilterRule("paths", below[1]) if below else None
+    below = content_folder and re.fullmatch(rf"(?!!)(?:.*?/)??{re.escape(content_folder)}/(.+)", pattern)
+    name = pattern.strip("./*")
+    for story in stories:
+        found = name and re.search(re.escape(name), story.source, re.IGNORECASE)
+        for text in filter(None, (below and below[1], found and pattern.replace(name, found[0]))):
+            if _one_rule(meant := FilterRule("paths", text)).match(story):
+                yield _Miss(story, meant)
 
 
 def _one_rule(rule: FilterRule) -> Filter:

@@ -179,14 +179,12 @@ def _resolve_duplicates(cases: list[Case]) -> list[Case]:
                 case = case._replace(result=reason)
             else:
                 owners |= dict.fromkeys(keys, case.candidate.source or loc)
-        elif case.verdict is Verdict.DUPLICATE and case.is_fresh and _page_source(case) in fresh:
-            case = case._replace(loudness=Loudness.WARNING)
+        elif case.verdict is Verdict.DUPLICATE and case.is_fresh:
+            article = case.candidate.article
+            if isinstance(article, Article) and article.page_source in fresh:
+                case = case._replace(loudness=Loudness.WARNING)
         resolved.append(case)
     return resolved
-
-
-def _page_source(case: Case) -> str:
-    return article.page_source if isinstance(article := case.candidate.article, Article) else ""
 
 
 def _by_age(case: Case) -> tuple[float, str]:
@@ -243,7 +241,8 @@ def _expired_entry(candidate: Candidate, context: Context) -> Accepted | None:
     if not isinstance(article := candidate.article, Article):
         return None
     age = age_of(article, context)
-    return plain_entry(candidate, article, age, context) if age.has_expired else None
+    entry = plain_entry(candidate, article, age, context) if age.has_expired else None
+    return entry if isinstance(entry, Accepted) else None
 
 
 def _markup(
@@ -271,5 +270,6 @@ def _next_arrival(cases: list[Case], soonest: float, context: Context) -> float:
     for candidate, _, age, _, waits in cases:
         due = max(age.published.begins, candidate.held_until) if waits and age.published else math.inf
         if context.window.now < due < soonest and isinstance(article := candidate.article, Article):
-            soonest = due if candidate.draft or plain_entry(candidate, article, age, context) else soonest
+            is_wanted = candidate.draft or isinstance(plain_entry(candidate, article, age, context), Accepted)
+            soonest = due if is_wanted else soonest
     return soonest

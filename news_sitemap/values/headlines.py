@@ -67,10 +67,6 @@ def without_name(title: str, name: str, *, at_start: bool = True, colon: bool = 
     return next(filter(None, rests), title)
 
 
-def has_parentheses(name: str) -> bool:
-    return any(mark in name for mark in _OPENING + _CLOSING)
-
-
 @lru_cache(maxsize=64)
 def publication_name(text: str) -> str:
     """The name without any part in parentheses, as Google asks."""

@@ -1,6 +1,7 @@
 """Absolute URLs, encoded once, and the spellings that name one page."""
 
 import re
+from pathlib import PurePath
 from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
@@ -125,6 +126,16 @@ def page_keys(url: str) -> set[str]:
 
 def same_page(one: str, other: str) -> bool:
     return one == other or not page_keys(one).isdisjoint(page_keys(other))
+
+
+def as_served(url: str, canonicals: list[str], file: str) -> str:
+    """The page's own spelling of its path, such as `/a` for `/a.html`. A server may redirect the other."""
+    if own := next((each for each in canonicals if same_page(each, url)), None):
+        return origin_of(url) + own.removeprefix(origin_of(own))
+    address, mark, query = url.partition("?")
+    # Servers redirect `/ferry` to `/ferry/` if the page is `ferry/index.html`.
+    indexes = [(decode_path(address.rpartition("/")[2]), name) for name in _INDEX_PAGES]
+    return f"{address}/{mark}{query}" if PurePath(file).parts[-2:] in indexes else url
 
 
 def without_index(path: str) -> str:

@@ -65,7 +65,7 @@ def slips(tmp_path, *stories, **rules):
     lines = [
         line for line in publish(tmp_path, *stories, keep_out=rules).warnings.splitlines() if "miss" in line
     ]
-    return [line.split()[1].removesuffix(".md") for line in lines], "\n".join(lines)
+    return [line.split()[1].removesuffix(".md:") for line in lines], "\n".join(lines)
 
 
 ADVERT = {"slug": "advert", "when": LONG_AGO, "tags": ["Sponsored"]}

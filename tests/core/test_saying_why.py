@@ -50,7 +50,7 @@ def test_two_fresh_stories_at_one_url_are_a_warning(tmp_path):
 
 ADVERT = {"slug": "partners/ad", "category": "Sponsored", "tags": "Shoes"}
 RULES = {
-    "a category given as a tag": ({"exclude": {"tags": ["sponsored"]}}, {}, None, "category 'sponsored'"),
+    "a category given as a tag": ({"exclude": {"tags": ["sponsored"]}}, {}, None, "category 'Sponsored'"),
     "a tag given as a category": ({"exclude": {"categories": ["Shoes"]}}, {}, None, "tag 'Shoes'"),
     "the content folder": ({"exclude": {"paths": ["content/partners/"]}}, {}, None, "path 'partners/'"),
     "the folder from a dot": ({"exclude": {"paths": ["./content/partners/*"]}}, {}, None, "'partners/*'"),

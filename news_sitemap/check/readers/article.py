@@ -1,7 +1,6 @@
 """Reads what the rules need to know of one page."""
 
 import re
-from typing import NamedTuple
 
 from ...pages import json_ld
 from ...pages.document import Pointer
@@ -18,13 +17,6 @@ from .site_reader import SiteReader
 _RULES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 _AUTHOR = '[rel~="author" i], [itemprop~="author" i]'
 _THIS_PAGE_IN_A_MENU = "a[aria-current], a.current, a.md-nav__link--active"
-
-
-class MarkupDates(NamedTuple):
-    """The dates of one Article in the JSON-LD, as they are written."""
-
-    published: str
-    modified: str
 
 
 class ArticlePage:
@@ -61,10 +53,8 @@ class ArticlePage:
         articles = document.json_ld.articles
         self.dates = metadata.dates  # Of publication.
         self.weak_dates = metadata.weak_dates  # Its `dateCreated` and its own `<time>`.
-        self.markup_dates = [
-            MarkupDates(json_ld.text_of(node.get("datePublished")), json_ld.text_of(node.get("dateModified")))
-            for node in articles
-        ]
+        keys = ("datePublished", "dateModified")
+        self.markup_dates = [tuple(json_ld.text_of(node.get(key)) for key in keys) for node in articles]
         authors = (json_ld.text_of(node.get("author"), "name", document.json_ld.by_id) for node in articles)
         self.has_author = bool(
             any(authors) or document.meta("author", "article:author") or document.tree.css_first(_AUTHOR)

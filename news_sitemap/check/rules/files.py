@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ...pages.xml_stream import TooLarge
 from ...values.dates import Window, duration
-from ...values.headlines import has_parentheses, without_name
+from ...values.headlines import publication_name, without_name
 from ...values.languages import sitemap_language_problem
 from ...values.protocol import (
     IMAGE_NS,
@@ -84,7 +84,7 @@ def bad_name(sitemap: Sitemap) -> Problems:
 
 @lru_cache(maxsize=256)
 def _beside_the_name(name: str) -> str | None:
-    return "parentheses" if has_parentheses(name) else _markup_in(name)
+    return "parentheses" if publication_name(name) != clean(name) else _markup_in(name)
 
 
 @rule(WARNING, "Use one name for each language.")

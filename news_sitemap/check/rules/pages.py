@@ -193,13 +193,13 @@ def broken_json_ld(article: ListedArticle) -> Problems:
 def markup_date(article: ListedArticle) -> Problems:
     """A JSON-LD `datePublished` or `dateModified` is not ISO 8601 or has a time with no zone, or
     `dateModified` is earlier."""
-    for dates in dict.fromkeys(article.page.markup_dates):
-        for key, text in (("datePublished", dates.published), ("dateModified", dates.modified)):
+    for published, modified in dict.fromkeys(article.page.markup_dates):
+        for key, text in (("datePublished", published), ("dateModified", modified)):
             if text and not _iso_8601(text):
                 yield article.at, f"{key} is {quoted(text)}, which is not ISO 8601 with a zone"
-        first, last = _iso_8601(dates.published), _iso_8601(dates.modified)
+        first, last = _iso_8601(published), _iso_8601(modified)
         if first and last and _is_before(last, first):
-            yield article.at, f"dateModified, {dates.modified}, is before datePublished, {dates.published}"
+            yield article.at, f"dateModified, {modified}, is before datePublished, {published}"
 
 
 def _is_before(one: datetime, other: datetime) -> bool:
