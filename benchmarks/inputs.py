@@ -50,13 +50,14 @@ def body(number):
 
 
 def pelican_site(root, count, fresh=40, options=None, subsite=False, pictures=False, **more):
+    language = "Lang: en\n" if subsite else ""  # Authors state it only on a site in several languages.
     for number in range(count):
         picture = f"![](https://cdn.example/{number}.jpg)\n" if pictures else ""
         header = (
             f"Title: {words(number, 7)}\nSlug: s{number}\nDate: {moment(number, fresh):%Y-%m-%d %H:%M}\n"
             f"Category: c{number % 8}\nTags: t{number % 30}, u{number % 11}\n"
         )
-        write(root / f"content/s{number}.md", f"{header}Lang: en\n\n{body(number)}{picture}")
+        write(root / f"content/s{number}.md", f"{header}{language}\n{body(number)}{picture}")
         if subsite and number % 2:
             write(root / f"content/s{number}-pt.md", f"{header}Lang: pt\n\n{body(number)}")
     write(root / "overrides/article.html", WITH_CANONICAL_LINK)

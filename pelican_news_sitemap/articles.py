@@ -51,18 +51,29 @@ def _link_translations(sources: Sequence["PelicanArticle"], setting: str | Itera
 
     Pelican keeps drafts apart. Here they count, because a story that is retracted may also be unpublished.
     """
-    if not setting or all(each.is_in_main_language and not each.is_marked_translation for each in sources):
+    if not setting or not any(map(_may_be_translation, sources)):
         return
     identity, stories = attrgetter(*([setting] if isinstance(setting, str) else setting)), defaultdict(list)
     for source in sources:
         stories[str(identity(source.content))].append(source)
     for versions in stories.values():
-        unmarked = [each for each in versions if not each.is_marked_translation] or versions
-        originals = [each for each in unmarked if each.is_in_main_language] or unmarked
+        unmarked = [each for each in versions if not _is_marked(each.content)] or versions
+        # Only the main site tells, because a subsite gives its own language to a source that states none.
+        in_main = (each for each in unmarked if each.edition.is_main)
+        originals = [it for it in in_main if str(it.content.lang).lower() == it.edition.language] or unmarked
         original = min(originals, key=lambda each: (bool(each.draft), each.source))  # A published one counts.
         files = {each.content.source_path for each in originals}
         for version in versions:
             version.translation_of = None if version.content.source_path in files else original
+
+
+def _may_be_translation(source: "PelicanArticle") -> bool:
+    return not (source.edition.is_main and source.content.in_default_lang) or _is_marked(source.content)
+
+
+def _is_marked(content: Any) -> bool:
+    """Pelican takes any value of `Translation` but `false` for a yes."""
+    return "translation" in content.metadata and str(content.metadata["translation"]).lower() != "false"
 
 
 def _why_unpublished(content: Any, edition: Edition) -> LeftOut:
@@ -84,22 +95,13 @@ class PelicanArticle(FrontMatterCandidate):
         if not dates.may_be_default(content):
             self.days = dates.possible_days(content.metadata.get("date"), edition.today, options.date_format)
 
-    @property
-    def is_in_main_language(self) -> bool:
-        """Only the main site tells, because a subsite gives its own language to a source that states none."""
-        return self.edition.is_main and str(self.content.lang).lower() == self.edition.language
-
-    @property
-    def is_marked_translation(self) -> bool:
-        return str(self.content.metadata.get("translation", False)).lower() != "false"
-
     def may_ask_for_a_tag(self) -> bool:
         # If Pelican's reader stops part of the way through a header, the rest of it ends up in the text.
         return may_have_news_rule(self.content.metadata, self.content._content or "")
 
     def read_front_matter(self) -> FrontMatter:
-        metadata = self.content.metadata
-        in_yaml = self._header.lost_keys() if metadata.get("reader") == "markdown" else {}
+        metadata, file = self.content.metadata, self.content.source_path
+        in_yaml = self.edition.header_of(file).lost_keys() if metadata.get("reader") == "markdown" else {}
         if not in_yaml:
             return FrontMatter(metadata)
         # Pelican's own value stands, but it cannot have read a list.
@@ -141,11 +143,11 @@ class PelicanArticle(FrontMatterCandidate):
     def _holding_of_draft(self) -> Holding:
         content, edition = self.content, self.edition
         if edition.page_left_behind(content):
-            return Holding("delete that page, or set DELETE_OUTPUT_DIRECTORY = True", is_leak=True)
+            return Holding("set DELETE_OUTPUT_DIRECTORY = True, or delete that page and copies", is_leak=True)
         # Pelican publishes its own drafts too, under `drafts/`, and many sites want that for previews.
         if hasattr(content, "override_save_as"):
             is_leak = not edition.is_among_drafts(content)
-            fix = "remove Save_as until it is due, and delete the page that was written"
+            fix = "remove Save_as until it is due, so that DRAFT_SAVE_AS applies, and delete that page"
             return Holding(fix if is_leak or self.is_scheduled else "", is_leak)
         is_at_own_address = edition.usual_file(content, "draft") == edition.usual_file(content, "published")
         fix = f"{_NO_DRAFTS}, and delete that page"
@@ -168,14 +170,10 @@ class PelicanArticle(FrontMatterCandidate):
         files = [file if is_its_own else "", edition.page_left_behind(self.content)]
         return [f"{edition.folder}/{file}" for file in files if file]
 
-    @property
-    def _header(self) -> Header:
-        return self.edition.header_of(self.content.source_path)
-
     def _authors_date(self, key: str) -> str | None:
         if (value := self.content.metadata.get(key)) is None:
             return None
-        text = dates.authors_text(value, self._header.date_texts(key))
+        text = dates.authors_text(value, self.edition.header_of(self.content.source_path).date_texts(key))
         figures = None if self._options.date_format else dates.figures_in(text)
         # On a site that writes the month first, Pelican's reading is right, so it replaces the figures.
         if text and figures and figures["separator"] in self.edition.month_first_separators:

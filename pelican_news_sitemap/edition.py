@@ -31,6 +31,7 @@ class Edition:
         self._contents = generator.context["generated_content"]
         self._statics = generator.context["static_content"]
         self.url = site_root(self.settings["SITEURL"]) or _NOWHERE
+        self.name = title_text(self.settings["SITENAME"])
         self.language: str = self.settings["DEFAULT_LANG"]
         self.zone = ZoneInfo(self.settings.get("TIMEZONE", "UTC"))
         self.today = date.today()
@@ -47,10 +48,6 @@ class Edition:
         drafts = (each for each in self._contents.values() if each and each.status == "draft")
         files = (self.usual_file(each, "published") for each in drafts) if os.path.isdir(self.folder) else ()
         self.old_files = {os.path.abspath(f"{self.folder}/{file}") for file in files if self.has_file(file)}
-
-    @cached_property
-    def name(self) -> str:
-        return title_text(self.settings["SITENAME"])
 
     @cached_property
     def month_first_separators(self) -> set[str]:

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from ..model.article import Article, LeftOut, Verdict
-from ..model.candidate import Candidate, Filing, Sample
+from ..model.candidate import Candidate, Filing
 from ..pages.robots_meta import CRAWLERS, unknown_rule
 from ..values.errors import BadValue
 from ..values.headlines import title_text
@@ -23,8 +23,8 @@ _FLAGS = ("news_sitemap", "draft", "noindex")
 HOLDING_KEYS = (*_FLAGS, *CRAWLERS, *_CANONICAL_KEYS, "password", "private", "sitemap")
 _LANGUAGE_KEYS = ("lang", "language")
 _IMAGE_KEYS = ("image", "images", "cover", "cover_image", "featured_image", "og_image")
-_IGNORED_IN_KEYS = "-_ \t"
-_START_OF_LINE = re.compile(r"\n.{0,60}")
+# A line that starts with the letters of the key, whatever signs, tags and entities stand between them.
+_NEWS_RULE_LINE = re.compile(r"(?:<[^<>\n]*>|&#?\w+;|[^\w\n]|_)*+".join("\ngooglebotnews"), re.IGNORECASE)
 
 
 class FrontMatter:
@@ -103,18 +103,12 @@ def merged(earlier: object, later: object) -> object:
 @lru_cache(maxsize=512)
 def _fold(key: Hashable) -> str:
     """`News-Sitemap`, `news sitemap` and `newsSitemap` all mean `news_sitemap`."""
-    return "".join(letter for letter in str(key).lower() if letter not in _IGNORED_IN_KEYS)
+    return re.sub(r"[-_\s]", "", str(key).lower())
 
 
 def may_have_news_rule(keys: Iterable[object], text: str) -> bool:
-    """A quick test for `googlebot-news`: among these keys, or in a text that may hold unread front matter.
-
-    A key starts its line. The text may be HTML by now, with tags between words, so only the first is sought.
-    """
-    # Bytes are searched several times faster than text, and the key is ASCII.
-    starts = "".join(_START_OF_LINE.findall("\n" + text)).encode("ascii", "ignore")
-    folded = starts.translate(None, _IGNORED_IN_KEYS.encode()).lower()
-    return b"google" in folded or _fold("googlebot-news") in map(_fold, keys)
+    """A quick test for `googlebot-news`: among these keys, or in front matter that has become HTML text."""
+    return _fold("googlebot-news") in map(_fold, keys) or bool(_NEWS_RULE_LINE.search("\n" + text))
 
 
 class FrontMatterCandidate(Candidate):
@@ -140,12 +134,8 @@ class FrontMatterCandidate(Candidate):
             opts_in=bool(front_matter.flag("news_sitemap")),
             opt_out_words=_opt_out_words(front_matter),
             news_rules=front_matter.rules("googlebot-news"),
+            states_language=front_matter.get(*_LANGUAGE_KEYS) is not None,
         )
-
-    @property
-    def language_sample(self) -> Sample | None:
-        is_stated = self.front_matter.get(*_LANGUAGE_KEYS) is not None
-        return None if is_stated or isinstance(self.article, LeftOut) else Sample(self.article.text_html)
 
     def undated(self, detail: str) -> LeftOut:
         """The verdict of a source that has no date. A draft needs none yet, so it is just a draft."""

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from ..model.article import Article, Site
 from ..model.candidate import Candidate
 from ..model.options import Options
+from ..model.plan import Plan
 from ..output.report import Report, job_summary, summary, verdict_lines
 from ..output.writing import after_keeping_out, write_and_count
 from ..select.planning import plan
@@ -51,7 +52,7 @@ def run(
     notes = [*said.notes, *written.notes]
     if options.enabled:
         notes += [*verdict_lines(result, explain=explain), *result.notes]
-        notes += _add_to_job_summary(job_summary(result, kept_out))
+        notes += _add_to_job_summary(result, kept_out)
     if last_line := summary(result, kept_out):
         notes.append(last_line)
     return Report(notes, [*said.warnings, *result.warnings, *written.warnings])
@@ -65,13 +66,13 @@ def _no_url(site: Site, how: IfNoUrl) -> Report:
     return Report([line], []) if how.level == "note" else Report([], [line])
 
 
-def _add_to_job_summary(text: str) -> list[str]:
+def _add_to_job_summary(result: Plan, kept_out: int) -> list[str]:
     """A failure here is only a note, because the news must not wait for a table."""
     if not (path := os.environ.get("GITHUB_STEP_SUMMARY")):
         return []
     try:
         with open(path, "a", encoding="utf-8") as stream:
-            stream.write(text)
+            stream.write(job_summary(result, kept_out))
     except OSError as error:
         return [f"the job summary {path} could not be written ({error.strerror})"]
     return []

@@ -99,9 +99,11 @@ def _in_cname(files: Files) -> str | None:
 
 def doubts_about(address: Stated, files: Files) -> Iterator[str]:
     """The warnings about an address that was found, and not given."""
-    url, fix = address.text, "build the site with its own address, or give --site-url"
+    url, host = address.text, host_of(address.text)
     if _is_placeholder(url):
+        fix = "build the site with its own address, or give --site-url"
         yield f"{address.where} gives the placeholder {url}; {fix}"
     # Pages redirects to the custom domain, but a fork may have kept somebody else's CNAME.
-    elif host_of(url).endswith(".github.io") and host_of(cname := _in_cname(files) or url) != host_of(url):
-        yield f"{address.where} gives {url}, but CNAME names {host_of(cname)}; correct CNAME, or {fix}"
+    elif host.endswith(".github.io") and (named := host_of(_in_cname(files) or url)) != host:
+        fix = f"correct the address in the site's settings or, if CNAME is wrong, give --site-url {url}"
+        yield f"{address.where} gives {url}, but CNAME names {named}; {fix}"

@@ -15,7 +15,7 @@ from .facts import Facts
 
 _STAMPED_PAGES, _STAMP_SECONDS = 3, 10
 _BUILD_SECONDS = 60
-_CHECKOUT_SECONDS = 600
+_CHECKOUT_SECONDS = 600  # An update this close to the file's own time is a build or a checkout.
 
 
 class BuildTimes:

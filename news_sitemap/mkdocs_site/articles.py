@@ -73,7 +73,8 @@ class MarkdownSource(FrontMatterCandidate):
             holding = Holding("make a clean build, and leave the blog's own option draft off", self.is_post)
         elif self.front_matter.flag("draft"):
             in_post = "write `draft: true` in the post, in lower case"
-            holding = Holding(in_post if self.is_post else "list it under draft_docs", is_leak=True)
+            how = in_post if self.is_post else "list it under draft_docs"
+            holding = Holding(f"{how}, and make a clean build", is_leak=True)
         else:
             holding = self._if_released_early()
         return holding._replace(is_leak=False) if self.blog and self.blog.builds_drafts else holding

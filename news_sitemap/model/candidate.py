@@ -10,13 +10,14 @@ from .article import Article, LeftOut
 
 
 class Filing(NamedTuple):
-    """What its editors said of a story: all that `include`, `exclude` and `keep_out` need, but its path."""
+    """What its editors said of a story. Most of it is for `include`, `exclude` and `keep_out`."""
 
     tags: Sequence[str] = ()
     categories: Sequence[str] = ()
     opts_in: bool = False  # It has `news_sitemap: true`.
     opt_out_words: str = ""  # The words that leave it out of the sitemap, such as "private: true".
     news_rules: str = ""  # Its rules for `googlebot-news`, such as "noindex".
+    states_language: bool = False
 
     @classmethod
     def of(cls, article: Article | LeftOut) -> "Filing":
@@ -24,7 +25,8 @@ class Filing(NamedTuple):
             return cls()
         opt_out_words = "news_sitemap: false" if article.news_sitemap is False else ""
         news_rules = ", ".join(rules for crawler, rules in article.robots if crawler == "googlebot-news")
-        return cls(article.tags, article.categories, bool(article.news_sitemap), opt_out_words, news_rules)
+        opts_in, states_language = bool(article.news_sitemap), bool(article.language)
+        return cls(article.tags, article.categories, opts_in, opt_out_words, news_rules, states_language)
 
 
 class Holding(NamedTuple):
@@ -110,8 +112,8 @@ class Candidate(ABC):
     @property
     def language_sample(self) -> Sample | None:
         """None if its author has stated its language, which is then not doubted."""
-        article = self.article
-        return Sample(article.text_html) if isinstance(article, Article) and not article.language else None
+        article = None if self.filing.states_language else self.article
+        return Sample(article.text_html) if isinstance(article, Article) else None
 
     @property
     def unused_dates(self) -> Sequence[tuple[date, str]]:

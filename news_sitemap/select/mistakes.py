@@ -61,7 +61,7 @@ def not_in_english(listed: list[tuple[Candidate, Accepted]], context: Context) -
     if fixes := {source: fix for source, text, fix in texts if is_plainly_not_english(text)}:
         usual = f"set {context.site.setting_name('site_language')}, or give a story its own `lang`, even `en`"
         fix = next(iter(fixes.values())) or usual
-        yield f"{', '.join(fixes)}: listed as English, but the text is not English; {fix}"
+        yield f"{', '.join(fixes)}: listed as English, but the text does not look English; {fix}"
 
 
 def about_the_sitemap(entries: Sequence[Entry], context: Context) -> Iterator[str]:

@@ -482,4 +482,4 @@ def test_a_github_address_beside_a_custom_domain(tmp_path, address, cname, warns
         warns,
         warns,
     )
-    assert with_no_flags(tmp_path, {}, "--strict", "--site-url", "https://news.example/").status == 0
+    assert with_no_flags(tmp_path, {}, "--strict", "--site-url", address).locs == built.locs

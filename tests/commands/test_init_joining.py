@@ -430,6 +430,9 @@ def test_a_pin_may_be_in_the_way(tmp_path, pin, is_said):
         ("-e git+https://code.example/team/fork@bbbbbbb#egg=news_sitemap", True),
         ("https://code.example/team/news-sitemap/archive/bbbbbbb.zip", True),
         ("News_Sitemap[mkdocs] == 0.4.0", True),
+        ("news-sitemap [mkdocs, pelican] ==0.4.0", True),
+        ("./vendor/news_sitemap-0.4.0-py3-none-any.whl", True),
+        ("news-sitemap @ https://code.example/news_sitemap-0.4.0.tar.gz", True),
         ("news-sitemap>=0.3, <0.5", True),
         (OURS, False),
         (f"{REQUIREMENT}@aaaaaaaaa", False),
@@ -457,6 +460,8 @@ def test_a_list_that_has_this_package(tmp_path, line, is_other):
             "pyproject.toml",
         ),
         ("pip install -r a.txt -r b.txt", {"a.txt": "mkdocs", "b.txt": EARLIER}, "b.txt"),
+        ("pip install -r a.txt", {"a.txt": "-r d/b.txt", "d/b.txt": f"-r ../a.txt\n{EARLIER}"}, "d/b.txt"),
+        ("pip install -r a.txt", {"a.txt": "news-sitemap\n-c c.txt", "c.txt": "news-sitemap==0.4"}, "c.txt"),
     ],
 )
 def test_the_file_that_pins_an_earlier_release_is_named(tmp_path, install, files, named):
@@ -468,3 +473,9 @@ def test_the_file_that_pins_an_earlier_release_is_named(tmp_path, install, files
 def test_a_list_that_has_the_very_path(tmp_path, line, count):
     files = {"requirements.txt": f"mkdocs\n{line}\n"}
     assert len(steps_about_us(tmp_path, FROM_A_LIST, files, "./vendor/ns")) == count
+
+
+def test_a_pin_for_a_workflow_is_one_word_of_the_shell(tmp_path):
+    text = PUBLISHING.replace("pip install mkdocs", "pip install mkdocs news-sitemap==0.4.0")
+    [pin] = [lines for _, lines in edits(tried(tmp_path, text)[0].log) if REQUIREMENT in lines]
+    assert shlex.split(pin) == [REQUIREMENT]

@@ -8,7 +8,9 @@ import pytest
 from helpers import URL, Story, findings, publish
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
+from markdown import markdown
 
+from news_sitemap.adapter.front_matter import FrontMatter, may_have_news_rule
 from news_sitemap.values.dates import BadDate, published, read_date
 from news_sitemap.values.urls import absolute_url
 
@@ -95,3 +97,16 @@ def test_any_text_is_a_date_or_a_message(pieces):
 def test_a_plain_link_is_resolved_as_the_standard_library_does(link, path):
     assume(not link.startswith("//"))
     assert absolute_url(link, URL + path) == urljoin(URL + path, link)
+
+
+@seeded
+@given(st.lists(st.tuples(st.booleans(), st.text("-_ ", max_size=2)), min_size=13, max_size=13))
+def test_the_quick_test_finds_every_key_that_the_full_reader_takes(changes):
+    pairs = zip("googlebotnews", changes, strict=True)
+    key = "".join((letter.upper() if is_upper else letter) + gap for letter, (is_upper, gap) in pairs)
+    assert FrontMatter({key: "noindex"}).rules("googlebot-news") == "noindex"
+    assert may_have_news_rule([key], "")
+    assert may_have_news_rule(
+        ["title"], markdown(f"- x\n{key}: noindex\n---\n\nText.", extensions=["smarty"])
+    )
+    assert not may_have_news_rule(["google_analytics"], "<p>Google has a bot for news.</p>")

@@ -73,7 +73,7 @@ def test_every_spelling_of_a_rule_that_pelicans_reader_did_not_reach(tmp_path, t
     site.settings["TYPOGRIFY"] = typogrify
     site.story("other")  # With no fresh story, the newest old ones would be read anyway.
     keys = ["GOOGLEBOT-NEWS", "gOoglebot_news", '"googlebot-news"', "'googlebot-news'", "googlebot-news "]
-    keys += ["GOOGLE-BOT-NEWS", "Goo_gle bot news"]
+    keys += ["GOOGLE-BOT-NEWS", "Goo_gle bot news", "GOO--GLEBOT NEWS", '"GOOGLEBOT-NEWS"']
     for number, key in enumerate(keys):
         site.add(f"{number}.md", f"---\ntitle: A{number}\ndate: {LONG_AGO}\nsee:\n- x\n{key}: noindex\n---\n")
     site.build()

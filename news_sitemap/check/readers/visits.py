@@ -186,7 +186,7 @@ def _unlisted(
         site = BuiltSite(site.files, site.feeds.roots[-1], [], site.options)
     root, not_news = site.url, NotNews(site, now)
     # The user may have given `build` a name and a language, so a site that states none still counts.
-    described, clock = Site(root, "Any name", "en"), datetime.fromtimestamp(now, UTC)
+    given, clock = Options(publication_name="Any name", language="en"), datetime.fromtimestamp(now, UTC)
 
     @cache
     def has_other_sitemap(folder: str) -> bool:
@@ -205,9 +205,8 @@ def _unlisted(
         is_in_scope = any(path_of(url).startswith(folder_of(path)) for path in paths)
         if is_listed or not is_in_scope or (slash and has_other_sitemap(top)):
             continue
-        if any(
-            each.news for each in plan([PageCandidate(page, site, not_news)], described, now=clock).entries
-        ):
+        result = plan([PageCandidate(page, site, not_news)], Site(root), given, now=clock)
+        if any(each.news for each in result.entries):
             feed = site.files.url(entry.file.path, root).removeprefix(origin_of(UNKNOWN_ROOT))
             with suppress(BadValue):
                 yield Unlisted(feed, age, ArticlePage(reader, url, "", now))

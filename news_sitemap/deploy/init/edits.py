@@ -48,10 +48,12 @@ def edits_to_join(workflow: Workflow, site: SiteFiles, deployment: Deployment) -
 
 
 def _change_pins(workflow: Workflow, site: SiteFiles, requirement: str) -> Iterator[str]:
-    files = [*_lists_for_pip(workflow, site), *(each.file for each in all_requirements(site.upwards))]
+    files = _lists_for_pip(workflow, site, flags="-r|--requirement|-c|--constraint")
+    files += [each.file for each in all_requirements(site.upwards)]
     texts = {workflow.name: workflow.text} | {site.path(file): read_text(file) for file in files}
     for name in (name for name, text in texts.items() if pins_another_release(text, requirement)):
-        yield f"{name} pins another release of this package. To use this one, change it to:\n{requirement}"
+        pin = shlex.quote(requirement) if name == workflow.name else requirement
+        yield f"{name} pins another release of this package. To use this one, change it to:\n{pin}"
 
 
 def _state_address(workflow: Workflow, site: SiteFiles, deployment: Deployment) -> Iterator[str]:
@@ -168,10 +170,14 @@ def _group_flag(file: Path, tool: str, generator: str) -> list[str]:
     return ["--dev"] if re.search(generator, str(settings.get("dev-packages")), re.IGNORECASE) else []
 
 
-def _lists_for_pip(workflow: Workflow, site: SiteFiles) -> list[Path]:
-    """The files that the workflow gives to pip. The one with the generator comes first."""
-    names = re.findall(r"(?:-r|--requirement)[ =]+(?:\./)?([\w./-]+\.txt)", "\n".join(workflow.installs))
+def _lists_for_pip(workflow: Workflow, site: SiteFiles, flags: str = "-r|--requirement") -> list[Path]:
+    """The files that the workflow gives to pip, and those that they name. The generator's comes first."""
+    pattern = rf"(?:{flags})[ =]+(?:\./)?([\w./-]+\.txt)"
+    names = re.findall(pattern, "\n".join(workflow.installs))
     files = [file for name in names for folder in site.upwards[::-1] if (file := folder / name).is_file()]
+    for file in files:  # The list grows as it is read.
+        named = [(file.parent / name).resolve() for name in re.findall(f"(?m)^ *{pattern}", read_text(file))]
+        files += [each for each in named if each.is_file() and each not in files]
     return sorted(files, key=lambda file: not site.requirements or file != site.requirements.file)
 
 

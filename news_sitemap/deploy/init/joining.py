@@ -12,6 +12,7 @@ from typing import Any
 from ...values.errors import NewsSitemapError
 from ...values.settings import as_mapping, read_settings
 from ...values.text import as_list, quoted
+from .repository import without_comments
 from .workflows import DEPLOY_FILE, ENABLE_REFRESH_FILE, FOLDER, REFRESH_FILE, is_ours
 
 _PUBLISHING_COMMAND = r"\sgh-deploy\b|\bghp[-_]import\b"
@@ -196,7 +197,7 @@ def _commands(step: dict[Any, Any]) -> Iterator[str]:
     if packages := as_mapping(step.get("with")).get("requirements"):
         yield f"pip install {packages}"
     script = str(step.get("run", "")).replace("\\\n", " ")
-    for command in re.split(r"\n|&&|;", re.sub(r"(?m)(?:^|\s)#.*", "", script)):
+    for command in re.split(r"\n|&&|;", without_comments(script)):
         if (command := " ".join(command.split())) and not command.startswith("echo "):
             yield command
 

@@ -149,6 +149,10 @@ def find_requirements(folders: list[Path], package: str) -> Requirements | None:
     return next(iter(naming or usual), None)
 
 
+def without_comments(text: str) -> str:
+    return re.sub(r"(?m)(?:^|\s)#.*", "", text)
+
+
 def names_package(text: str, package: str) -> bool:
     """Whether a requirement starts with this pattern. A comment or a project's own `name` is none."""
     return bool(re.search(rf"""(?im)^(?:[^#\n]*[\[,])?[ \t]*["']?(?:{package})""", text))
