@@ -5,7 +5,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Any
 
 from ..model.article import Article, LeftOut, Verdict
@@ -100,7 +100,7 @@ def merged(earlier: object, later: object) -> object:
     return {**earlier, **later} if isinstance(earlier, Mapping) and isinstance(later, Mapping) else later
 
 
-@lru_cache(maxsize=512)
+@cache
 def _fold(key: Hashable) -> str:
     """`News-Sitemap`, `news sitemap` and `newsSitemap` all mean `news_sitemap`."""
     return re.sub(r"[-_\s]", "", str(key).lower())

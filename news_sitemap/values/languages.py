@@ -24,7 +24,6 @@ TWO_LETTER = frozenset(
 _TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8}){0,8}")
 _NOT_LANGUAGES = ("und", "mul", "mis", "zxx")
 _COMMON_ENGLISH = "the and of to that with it you this have from are be by not they which at has were"
-_UNSPACED = "\u3041-\u30ff\u3400-\u9fff"  # Chinese and Japanese. Each such character counts as a word.
 _MIN_WORDS, _MIN_ENGLISH_SHARE = 40, 0.02
 
 
@@ -75,10 +74,11 @@ def chinese_code(headline: str, site_languages: Iterable[str | None]) -> str:
 
 def is_plainly_not_english(text: str) -> bool:
     """English prose is full of a few small words, so a long text that hardly has them is not English."""
-    text = re.sub(r"://\S+", " ", text.lower())
-    words = re.findall(r"[^\W\d_]+", re.sub(f"[{_UNSPACED}]", " x ", text))
+    words = re.findall(r"[^\W\d_]+", re.sub(r"://\S+", " ", text.lower()))
+    # Chinese and Japanese have no spaces, so each of their characters counts as a word.
+    size = sum(1 if word.isascii() else sum("\u3041" <= c <= "\u9fff" for c in word) or 1 for word in words)
     common = sum(map(words.count, _COMMON_ENGLISH.split()))
-    return len(words) >= _MIN_WORDS and common < _MIN_ENGLISH_SHARE * len(words)
+    return size >= _MIN_WORDS and common < _MIN_ENGLISH_SHARE * size
 
 
 def _is_in_script(character: str, code: str) -> bool:
