@@ -102,8 +102,9 @@ class Edition:
         content = copy(content)
         content.status = status
         vars(content).pop("override_save_as", None)
-        _, file = self.address(content)
-        return file
+        with suppress(KeyError):  # A draft may still lack a key that the pattern needs.
+            return self.address(content)[1]
+        return ""
 
     def note_written(self, path: str, **_: Any) -> None:
         self.old_files.discard(os.path.abspath(path))
@@ -111,7 +112,7 @@ class Edition:
     def page_left_behind(self, content: Any) -> str:
         """Pelican keeps old output, so a story that became a draft may still have its published page."""
         file = self.usual_file(content, "published") if self.old_files and content.status == "draft" else ""
-        is_old = os.path.abspath(f"{self.folder}/{file}") in self.old_files and self.has_file(file)
+        is_old = file and os.path.abspath(f"{self.folder}/{file}") in self.old_files and self.has_file(file)
         return file if is_old and all(each.save_as != file for each in self._statics.values() if each) else ""
 
     def is_among_drafts(self, content: Any) -> bool:

@@ -42,7 +42,7 @@ class KeepOut:
 
     def _may_have_rules(self, candidate: Candidate) -> bool:
         """A quick test may be wrong, so a story that could be fresh is always read in full."""
-        return candidate.may_ask_for_a_tag() or not self._window.is_past(candidate.days)
+        return not self._window.is_past(candidate.days) or candidate.may_ask_for_a_tag()
 
     def rules_of(self, candidate: Candidate) -> str:
         """Its own rules for `googlebot-news`. An adapter may give some that only loading shows."""

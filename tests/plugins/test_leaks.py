@@ -208,3 +208,13 @@ def test_a_hidden_story_is_said_to_be_public(tmp_path):
     log = passes(site)
     assert f"a.md: draft (Status: hidden; its page is already public at {URL}a/" in log
     assert ("old.md" in log, "unready.md" in log) == (False, False)
+
+
+@pytest.mark.parametrize("date", [TODAY, LONG_AGO, None])
+def test_a_draft_may_lack_a_key_that_its_address_will_need(tmp_path, date):
+    site = Pelican(tmp_path)
+    site.settings |= {"ARTICLE_URL": "{desk}/{slug}.html", "ARTICLE_SAVE_AS": "{desk}/{slug}.html"}
+    site.story("a", desk="town")
+    site.story("unready", date, status="draft")
+    for _ in range(2):
+        assert "1 listed" in passes(site)
