@@ -15,12 +15,7 @@ from mkdocs.structure.files import File
 from mkdocs.utils.meta import get_data
 
 from news_sitemap import Article, Options, Verdict
-from news_sitemap.adapter import (
-    FrontMatter,
-    LeftOut,
-    Recovered,
-    recover_front_matter,
-)
+from news_sitemap.adapter import FrontMatter, LeftOut, Recovered, recover_front_matter
 from news_sitemap.mkdocs_site.articles import EXCLUDED, MarkdownSource, Rendering, dates_in, link_translations
 from news_sitemap.mkdocs_site.blog import DRAFT_POST, blog_of, held_until
 from news_sitemap.model.candidate import Holding

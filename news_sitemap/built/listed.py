@@ -29,8 +29,9 @@ class Listed:
         pages = (page for page in site.files.pages if page != HOME)
         self.candidates = {page: PageCandidate(page, site, not_news, self._finish) for page in pages}
         window = site.options.window(now)
-        dated = dict.fromkeys([*site.newest_first, *site.days])  # The first lacks those that seem no stories.
-        recent = (path for path in dated if (site.day(path) or window.last_day) >= window.first_day)
+        # `newest_first` lacks the pages that look like drafts or listings, but `include` may ask for those.
+        dated = filter(None, map(self.candidates.get, dict.fromkeys([*site.newest_first, *site.days])))
+        recent = (each.source for each in dated if not window.is_past(each.days))
         listed = (each for each in self._articles(recent) if self._judge(each) is Verdict.LISTED)
         self.paths = [each.source for each in listed if not self._page_it_copies(each)]  # Newest first.
         newest = self._articles(site.newest_first[:_NEWEST])

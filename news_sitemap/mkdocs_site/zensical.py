@@ -340,9 +340,9 @@ class ZensicalSource(MarkdownSource):
             missing = LeftOut(Verdict.NO_PAGE, f"{site.folder.root} has no page {page}; {fix}", warns=True)
             # Front matter that we could not read may give another address, so it is the true reason.
             return Rendering(url, left_out=left_out if self._problem else [*left_out, missing])
-        if not self.page_files:
+        if not (files := self.page_files):
             return Rendering(url)
-        [path] = self.page_files
+        [path] = files
         try:
             file = PageFile(path, url)
             document = Document(file.own, url)

@@ -81,9 +81,10 @@ def plan(
 
 
 def judge_alone(site: Site, options: Options, now: datetime) -> Callable[[Article], Verdict]:
-    """For an adapter that must know which articles count, before it can name their publication."""
-    context = Context(site, options, options.window(now), [])
-    return lambda article: verdict_alone(GivenArticle(article, site.url, options), article, context)
+    """Gives a function that judges one article by itself, even if the publication has no name yet."""
+    url = site_root(site.url) or ""
+    context = Context(replace(site, url=url, name=site.name or ""), options, options.window(now), [])
+    return lambda article: verdict_alone(GivenArticle(article, url, options), article, context)
 
 
 def _plan_sitemap(candidates: list[Candidate], other_pages: Sequence[Candidate], context: Context) -> Plan:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 
-from ... import Options, Site, plan
+from ... import Article, Options, Site, Verdict
 from ...built.candidate import PageCandidate
 from ...built.dates import instant
 from ...built.facts import Facts
@@ -20,6 +20,7 @@ from ...pages.feeds import could_be_feed
 from ...pages.files import HOME, Files, is_page
 from ...pages.site import LANGUAGE_FOLDER, UNKNOWN_ROOT, USUAL_FEEDS
 from ...pages.xml_stream import START, is_sitemap
+from ...select.planning import judge_alone
 from ...values.dates import HOUR
 from ...values.errors import BadValue, NewsSitemapError
 from ...values.protocol import DEFAULT_FILENAME
@@ -185,8 +186,8 @@ def _unlisted(
     if host_of(site.url) == host_of(UNKNOWN_ROOT):
         site = BuiltSite(site.files, site.feeds.roots[-1], [], site.options)
     root, not_news = site.url, NotNews(site, now)
-    # The user may have given `build` a name and a language, so a site that states none still counts.
-    given, clock = Options(publication_name="Any name", language="en"), datetime.fromtimestamp(now, UTC)
+    # The user may have given `build` a language, so a site that states none still counts.
+    judge = judge_alone(Site(root), Options(language="en"), datetime.fromtimestamp(now, UTC))
 
     @cache
     def has_other_sitemap(folder: str) -> bool:
@@ -205,8 +206,8 @@ def _unlisted(
         is_in_scope = any(path_of(url).startswith(folder_of(path)) for path in paths)
         if is_listed or not is_in_scope or (slash and has_other_sitemap(top)):
             continue
-        result = plan([PageCandidate(page, site, not_news)], Site(root), given, now=clock)
-        if any(each.news for each in result.entries):
+        article = PageCandidate(page, site, not_news).described
+        if isinstance(article, Article) and judge(article) is Verdict.LISTED:
             feed = site.files.url(entry.file.path, root).removeprefix(origin_of(UNKNOWN_ROOT))
             with suppress(BadValue):
                 yield Unlisted(feed, age, ArticlePage(reader, url, "", now))
