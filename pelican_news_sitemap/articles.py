@@ -61,7 +61,8 @@ def _link_translations(sources: Sequence["PelicanArticle"], setting: str | Itera
         # Only the main site tells, because a subsite gives its own language to a source that states none.
         in_main = (each for each in unmarked if each.edition.is_main)
         originals = [it for it in in_main if str(it.content.lang).lower() == it.edition.language] or unmarked
-        original = min(originals, key=lambda each: (bool(each.draft), each.source))  # A published one counts.
+        # Of several originals, a published one wins over a draft. Pelican itself warns if two are published.
+        original = min(originals, key=lambda each: (bool(each.draft), each.source))
         files = {each.content.source_path for each in originals}
         for version in versions:
             version.translation_of = None if version.content.source_path in files else original
@@ -143,7 +144,8 @@ class PelicanArticle(FrontMatterCandidate):
     def _holding_of_draft(self) -> Holding:
         content, edition = self.content, self.edition
         if edition.page_left_behind(content):
-            return Holding("set DELETE_OUTPUT_DIRECTORY = True, or delete that page and copies", is_leak=True)
+            fix = "set DELETE_OUTPUT_DIRECTORY = True, or delete that page and any copy of it"
+            return Holding(fix, is_leak=True)
         # Pelican publishes its own drafts too, under `drafts/`, and many sites want that for previews.
         if hasattr(content, "override_save_as"):
             is_leak = not edition.is_among_drafts(content)

@@ -50,7 +50,7 @@ def _collect(generators: list[Any]) -> None:
         settings[_MAIN_SITE] = id(settings)
         _editions.clear()  # An earlier build may have failed before it wrote.
     _editions.append(edition := Edition(generator, pages_generator, is_main=not is_subsite))
-    if edition.old_files:  # One that Pelican writes again, as for a category, is not a story's old page.
+    if edition.old_files:  # If Pelican writes one again, as for a category, it is no story's old page.
         signals.content_written.connect(edition.note_written)
         signals.feed_written.connect(edition.note_written)
     _go_last()

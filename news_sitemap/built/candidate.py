@@ -22,7 +22,7 @@ class PageCandidate(Candidate):
     def __init__(
         self, path: str, site: BuiltSite, not_news: NotNews, finish: Callable[[Article], Article] = replace
     ) -> None:
-        """`finish` adds to the article what only the site's other articles can tell."""
+        """`finish` adds to the article what only the site's others can tell. By default it adds nothing."""
         self.source, self._site, self._not_news, self._finish = path, site, not_news, finish
         if day := site.day(path):
             self.days = (day,)

@@ -51,7 +51,7 @@ class NotNews:
             return f"its address is that of {what}"
         if not isinstance(page.published, date):
             return ""  # The core reports the date that cannot be read.
-        # The feeds of Hugo and of MkDocs list every page, so a feed does not show that a page is a story.
+        # A page in a feed is tested too, because the feeds of Hugo and of MkDocs list every page.
         return self.why_hidden(page) or self._marked_as_a_page(page) or self._standing_page(page)
 
     def why_hidden(self, page: DatedPage) -> str:

@@ -55,7 +55,7 @@ _NOT_ENCRYPTED = (
 )
 _IF_NO_URL = IfNoUrl("error", "set it to the site's address, like https://news.example/, or give --site-url")
 _MAX_NAMED = 10
-_COMPARED = 5  # So many of the newest pages show which address the site was built for.
+_COMPARED = 5  # This many of the newest pages show which address the site was built for.
 
 
 class _Inherited(NamedTuple):

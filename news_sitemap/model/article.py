@@ -72,7 +72,7 @@ class Article:
     page_source: the other source that the page at its URL was built from, if there is one.
     site_name, timezone: its own, if they differ from the site's.
     authors, schema_type: for the markup. With no kind of Article as its type, the page gets no JSON-LD.
-    text_html: its own text. It shows if it is not English, and may hold its lead image.
+    text_html: its own text, for the test of whether it is English, and for a picture if none is named.
     image_as_written: the author's spelling of `image`, for a note if there is no such file.
     """
 

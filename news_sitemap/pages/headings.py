@@ -95,7 +95,7 @@ def without_labels(title: str) -> set[str]:
 def own_time(document: Document) -> str:
     """The first `<time>` that dates the page itself, and not a teaser, an update or an event."""
     holder, times = times_in_article(document)
-    if document.kind == "website":  # Most such pages are listings, so one is looked at more closely.
+    if document.kind == "website":  # Most such pages are listings, whose times date other pages.
         times = [time for time in times if not _dates_a_link(time, document)]
     found = [time.attrs.sget("datetime").strip() for time in times if _is_dateline(time)]
     # A story may show a second time, for its update. With more, a `<main>` is an unmarked list.

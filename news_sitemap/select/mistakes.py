@@ -20,7 +20,7 @@ from .held_back import KeepOut
 from .markup import unknown_type
 from .verdicts import Case
 
-_SAMPLED = 5  # So many stories are enough to show that a site has not set its language.
+_SAMPLED = 5  # This many stories are enough to show that a site has not set its language.
 
 
 class _Miss(NamedTuple):
@@ -42,7 +42,7 @@ def unused_values(article: Article, context: Context) -> Iterator[str]:
 
 
 def mistyped_retractions(candidates: list[Candidate], keep_out: KeepOut, named: set[str]) -> Iterator[str]:
-    """A page whose `noindex` is mistyped gets no tag, however old it is. Those in `named` have a warning."""
+    """A page whose `noindex` is mistyped gets no tag, however old it is. `named` were reported already."""
     for candidate in candidates:
         if candidate.draft or candidate.copy_in or candidate.source in named:
             continue

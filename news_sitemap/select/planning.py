@@ -82,9 +82,8 @@ def plan(
 
 def judge_alone(site: Site, options: Options, now: datetime) -> Callable[[Article], Verdict]:
     """Gives a function that judges one article by itself, even if the publication has no name yet."""
-    url = site_root(site.url) or ""
-    context = Context(replace(site, url=url, name=site.name or ""), options, options.window(now), [])
-    return lambda article: verdict_alone(GivenArticle(article, url, options), article, context)
+    context = Context(replace(site, url=site_root(site.url) or ""), options, options.window(now), [])
+    return lambda article: verdict_alone(GivenArticle(article, site.url, options), article, context)
 
 
 def _plan_sitemap(candidates: list[Candidate], other_pages: Sequence[Candidate], context: Context) -> Plan:
@@ -167,7 +166,7 @@ def _split_by_age(candidates: list[Candidate], window: Window) -> tuple[list[Exp
 
 
 def _resolve_duplicates(cases: list[Case]) -> list[Case]:
-    """Puts the newest first, and leaves one entry for each URL. Two fresh stories there are a mistake."""
+    """Puts the newest first, and leaves one entry for each URL. A second fresh story draws a warning."""
     fresh = {case.candidate.source for case in cases if case.is_fresh}
     owners: dict[str, str] = {}
     resolved = []

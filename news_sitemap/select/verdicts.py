@@ -94,8 +94,7 @@ def _in_window(candidate: Candidate, article: Article, age: Age, context: Contex
         return Case(candidate, result, age, loudness, waits=has_no_page)
     if not age.bad_date.warns:  # It is old in every reading, so its faults need nobody's attention.
         return Case(candidate, result._replace(warns=False), age)
-    loudness = Loudness.SURPRISE if has_no_page else Loudness.COUNT
-    return Case(candidate, result, age, loudness)
+    return Case(candidate, result, age, Loudness.SURPRISE if has_no_page else Loudness.COUNT)
 
 
 def _as_it_turned_out(
