@@ -11,7 +11,7 @@ from ..model.filters import Filter, FilterRule, Rules, just_misses, terms_of
 from ..model.plan import Entry
 from ..pages.robots_meta import says_index, says_noindex, unknown_rule
 from ..values.dates import BadDate
-from ..values.html import text_without_code
+from ..values.html import text_without_code_or_tables
 from ..values.languages import is_plainly_not_english, language_code
 from ..values.text import folded, quoted
 from ..values.urls import file_url, folder_of, path_below
@@ -57,7 +57,7 @@ def not_in_english(listed: list[tuple[Candidate, Accepted]], context: Context) -
         return
     english = (story for story, each in listed if each.entry.news and each.entry.news.language == "en")
     samples = islice(((story, sample) for story in english if (sample := story.language_sample)), _SAMPLED)
-    texts = ((story.source, text_without_code(html), fix) for story, (html, fix) in samples if html)
+    texts = ((story.source, text_without_code_or_tables(html), fix) for story, (html, fix) in samples if html)
     if fixes := {source: fix for source, text, fix in texts if is_plainly_not_english(text)}:
         usual = f"set {context.site.setting_name('site_language')}, or give a story its own `lang`, even `en`"
         fix = next(iter(fixes.values())) or usual

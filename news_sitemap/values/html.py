@@ -36,10 +36,10 @@ def plain_text(html: str) -> str:
     return visible_text(body) if body else ""
 
 
-def text_without_code(html: str) -> str:
+def text_without_code_or_tables(html: str) -> str:
     tree = parse_html("<body>" + html)
-    for code in reversed(tree.css(_CODE)):
-        code.decompose()
+    for node in reversed(tree.css(f"{_CODE}, table")):  # These seldom hold sentences that show a language.
+        node.decompose()
     return tree.text(separator=" ")
 
 

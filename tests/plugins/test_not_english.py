@@ -12,6 +12,7 @@ PORTUGUESE = (
     "A balsa voltou a cruzar o rio nesta manhã, depois de três semanas parada por causa da cheia. " * 3
 )
 ENGLISH = "The ferry crossed the river again this morning, after three weeks at rest in a high flood. " * 3
+RESULTS = "<table>" + "<tr><td>Leeds United<td>2-1<td>Aston Villa" * 12 + "</table>"
 NOW = datetime(2026, 6, 15, 12, tzinfo=UTC)
 
 
@@ -42,6 +43,9 @@ def warnings(*texts, options=None, **fields):
         ("rio " * 39, False),
         (ENGLISH, False),
         (f"Run:<pre>{PORTUGUESE}</pre><code>{PORTUGUESE}</code>", False),
+        (f"<p>Saturday's results:</p>{RESULTS}", False),
+        (f"<p>{PORTUGUESE}</p>{RESULTS}", True),
+        (f"<ul><li>{PORTUGUESE}</li></ul>", True),
         ("Scores: " + "12 3.5 " * 40, False),
         ("https://river.example/a/b/c/d " * 20, False),
     ],
